@@ -1,0 +1,55 @@
+project(
+  'shoal',
+  'cpp',
+  version: '0.1.0',
+  meson_version: '>= 1.0',
+  default_options: [
+    'buildtype=release',
+    'cpp_std=c++20',
+    'cpp_eh=none',
+    'warning_level=2',
+    'werror=true',
+    'b_ndebug=if-release',
+  ],
+)
+
+cpp = meson.get_compiler('cpp')
+if cpp.get_id() != 'clang' or not cpp.version().version_compare('>= 22')
+  error('Shoal needs Clang 22: run ./dev build, or pass --native-file support/clang.ini to meson setup')
+endif
+
+add_project_arguments(
+  # Stack walks follow the frame pointer chain through C++ and generated code alike.
+  '-fno-omit-frame-pointer',
+  '-momit-leaf-frame-pointer',
+  # JavaScript rounds after every operation.
+  '-ffp-contract=off',
+  '-fno-math-errno',
+  # Cells change type in place, and generated code reads them by offset.
+  '-fno-strict-aliasing',
+  '-Wno-invalid-offsetof',
+  '-Wno-missing-designated-field-initializers',
+  '-fvisibility=hidden',
+  '-ffunction-sections',
+  '-fdata-sections',
+  language: 'cpp',
+)
+add_project_link_arguments('-Wl,--gc-sections', language: 'cpp')
+
+root_include = include_directories('.')
+
+# Each folder defines NAME_dep, and may add GoogleTest sources to unittests/NAME/.
+subdir('base')
+subdir('gc')
+subdir('frontend')
+subdir('bytecode')
+subdir('regexp')
+subdir('ir')
+subdir('runtime')
+subdir('interpreter')
+subdir('builtins')
+subdir('jit')
+subdir('engine')
+subdir('tools')
+subdir('unittests')
+subdir('bench')
