@@ -14,12 +14,23 @@ namespace shoal::gc {
 
 class Heap;
 class Visitor;
+class WeakVisitor;
 
 inline constexpr size_t kWordSize = 8;
 
 struct Cell {
   // A store into this cell must call Heap::record_write. This one bit serves the generational and the marking barrier.
   static constexpr uint8_t kNeedsBarrier = 1 << 0;
+  // Never moves. A young one is tenured where it stands.
+  static constexpr uint8_t kImmovable = 1 << 1;
+  // Its address has been given out as its identity hash, so a move must take the hash along.
+  static constexpr uint8_t kHashed = 1 << 2;
+  // It has moved since: the hash is in one more word after its end.
+  static constexpr uint8_t kHashAppended = 1 << 3;
+  // The last three exist only during a collection.
+  static constexpr uint8_t kPinned = 1 << 4;
+  static constexpr uint8_t kForwarded = 1 << 5;
+  static constexpr uint8_t kEphemeronKey = 1 << 6;
 
   static constexpr uint64_t header(uint32_t shape_id, uint8_t kind, uint16_t words) {
     return shape_id | (uint64_t{kind} << 32) | (uint64_t{words} << 48);
@@ -37,7 +48,8 @@ struct Cell {
 static_assert(sizeof(Cell) == kWordSize);
 
 // How to scan the cells of one kind. Each word after the header is a value (base/boxing.h), and so possibly a plain
-// pointer to a cell, except for the words in [raw_begin, raw_end).
+// pointer to a cell, except for the words in [raw_begin, raw_end). The header is word 0, so a field's index is
+// its offset divided by 8. Cells move by memcpy and must not point into themselves.
 struct CellLayout {
   static constexpr uint32_t kToEnd = UINT32_MAX;
 
@@ -47,6 +59,11 @@ struct CellLayout {
   void (*trace)(Cell*, Visitor&) = nullptr;
   // Frees what a dead cell owns outside the heap. It must not read other cells.
   void (*finalize)(Cell*) = nullptr;
+  // Runs on each live cell after a major collection has marked, to drop references to dead cells.
+  void (*prune)(Cell*, WeakVisitor&) = nullptr;
+  // The words after the raw ones are pairs of a key and a value, and a value lives only as long as its key. A major
+  // collection turns a dead pair into null and the hole.
+  bool holds_ephemerons = false;
 };
 
 }  // namespace shoal::gc

@@ -1,0 +1,1 @@
+gc_dep = declare_dependency(dependencies: [base_dep])

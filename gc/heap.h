@@ -1,0 +1,168 @@
+// The garbage-collected heap: exact inside, conservative on the native stack. docs/gc.md has the whole model.
+//
+// Any allocation may collect. A cell that a register or a stack word points into stays alive and in place, so C++ holds
+// plain pointers in locals. Three rules remain:
+//   1. A reference kept in malloc memory needs a root (gc/rooted.h, add_roots) or a trace hook.
+//   2. A store into a cell needs write_barrier, unless nothing has been allocated since that cell.
+//   3. A pointer to memory that a cell merely owns does not keep the cell alive: see keep_alive.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <functional>
+
+#include "base/check.h"
+#include "gc/cell.h"
+#include "gc/visitor.h"
+
+namespace shoal::gc {
+
+class Collector;
+class RootLink;
+
+// The largest cell that is bump-allocated. A larger one gets blocks of its own and never moves.
+inline constexpr size_t kMaxInlineAllocation = size_t{16} << 10;
+
+struct HeapOptions {
+  size_t max_old_space_bytes = size_t{4096} << 20;
+  size_t max_semi_space_bytes = size_t{32} << 20;
+  // Collect at every Nth allocation and poison freed memory. 0 for never.
+  uint32_t stress_interval = 0;
+  // Check every reference and barrier before each collection.
+  bool verify = false;
+};
+
+// Zeroed young memory. An allocation of n bytes fits if top + n <= limit.
+struct AllocationBuffer {
+  uintptr_t top = 0;
+  uintptr_t limit = 0;
+};
+
+enum class CollectionKind : uint8_t { Scavenge, Major };
+
+struct HeapSizes {
+  size_t young_bytes = 0;
+  // Large cells included.
+  size_t old_bytes = 0;
+  size_t external_bytes = 0;
+  size_t committed_bytes = 0;
+  size_t nursery_capacity = 0;
+};
+
+struct CollectionReport {
+  CollectionKind kind;
+  double pause_ms;
+  size_t promoted_bytes;
+  HeapSizes before;
+  HeapSizes after;
+};
+
+class Heap {
+ public:
+  explicit Heap(const HeapOptions& options = {});
+  Heap(const Heap&) = delete;
+  Heap& operator=(const Heap&) = delete;
+  // Runs every remaining finalizer.
+  ~Heap();
+
+  void set_layout(uint8_t kind, CellLayout layout);
+  // Where the scan of the native stack ends: an address above every frame that holds a reference.
+  void set_stack_base(void* base);
+
+  // A young cell with a zeroed body. `bytes` includes the header. Running out of memory ends the process.
+  SHOAL_INLINE Cell* allocate(uint8_t kind, uint32_t shape_id, size_t bytes) {
+    bytes = (bytes + kWordSize - 1) & ~(kWordSize - 1);
+    if (bytes > kMaxInlineAllocation || has_finalizer_[kind]) [[unlikely]]
+      return allocate_special(kind, shape_id, bytes);
+    const uint64_t header = Cell::header(shape_id, kind, static_cast<uint16_t>(bytes / kWordSize));
+    const uintptr_t address = buffer_.top;
+    if (address + bytes > buffer_.limit) [[unlikely]]
+      return allocate_slow(header, bytes);
+    buffer_.top = address + bytes;
+    std::memcpy(reinterpret_cast<void*>(address), &header, sizeof header);
+    return reinterpret_cast<Cell*>(address);
+  }
+  // As `allocate`, but old from the start, and it never moves.
+  [[gnu::returns_nonnull]] Cell* allocate_fixed(uint8_t kind, uint32_t shape_id, size_t bytes);
+
+  // For compiled code, which bumps the buffer itself and calls allocate_slow when it is full. The result is young.
+  AllocationBuffer& buffer() { return buffer_; }
+  [[gnu::returns_nonnull]] Cell* allocate_slow(uint64_t header, size_t bytes);
+
+  // Header included. Right for large cells too.
+  size_t size_of(const Cell* cell) const;
+  bool is_young(const Cell* cell) const;
+
+  // After a store to `slot`. Barriers never collect.
+  void write_barrier(Cell* owner, const void* slot) {
+    if (owner->needs_barrier()) [[unlikely]]
+      record_write(owner, slot);
+  }
+  // After stores anywhere in the cell, or in malloc memory that its trace hook visits.
+  void write_barrier(Cell* owner) {
+    if (owner->needs_barrier()) [[unlikely]]
+      record_cell(owner);
+  }
+  void write_barrier_range(Cell* owner, const void* begin, const void* end) {
+    if (owner->needs_barrier()) record_range(owner, begin, end);
+  }
+  void record_write(Cell* owner, const void* slot);
+
+  // The cell never moves again, so code may embed its address. This does not keep it alive.
+  void make_immovable(Cell* cell);
+
+  // Gives a fixed cell an id for cells' headers. It is never 0, and is reused after the cell dies.
+  uint32_t register_shape(Cell* shape);
+  Cell* shape(uint32_t id) const { return shapes_[id]; }
+  Cell* const* shape_table() const { return shapes_; }
+
+  // The same for the cell's whole life. Never collects.
+  uint32_t identity_hash(Cell* cell);
+
+  // A root callback may run several times in a collection. No callback may allocate.
+  void add_roots(std::function<void(Visitor&)> callback);
+  // Runs after tracing, in scavenges too, and before any finalizer.
+  void add_weak_callback(std::function<void(WeakVisitor&)> callback);
+  void set_observer(std::function<void(const CollectionReport&)> observer);
+
+  // Memory that cells have acquired (or, if negative, released) outside the heap. It brings the next collection
+  // nearer, but never collects, so a finalizer may call it.
+  void report_external(ptrdiff_t bytes);
+
+  void collect(CollectionKind kind);
+  HeapSizes sizes() const;
+
+ private:
+  friend class Collector;
+  friend class NoCollectionScope;
+  friend class RootLink;
+
+  [[gnu::returns_nonnull]] Cell* allocate_special(uint8_t kind, uint32_t shape_id, size_t bytes);
+  void record_cell(Cell* owner);
+  void record_range(Cell* owner, const void* begin, const void* end);
+
+  AllocationBuffer buffer_;
+  Cell** shapes_ = nullptr;
+  RootLink* rooted_ = nullptr;
+  Collector* collector_ = nullptr;
+  uint32_t no_collection_depth_ = 0;
+  bool has_finalizer_[256] = {};
+};
+
+// While one exists, the heap grows instead of collecting.
+class NoCollectionScope {
+ public:
+  explicit NoCollectionScope(Heap& heap) : heap_(heap) { ++heap_.no_collection_depth_; }
+  NoCollectionScope(const NoCollectionScope&) = delete;
+  NoCollectionScope& operator=(const NoCollectionScope&) = delete;
+  ~NoCollectionScope() { --heap_.no_collection_depth_; }
+
+ private:
+  Heap& heap_;
+};
+
+// Keeps a cell alive and in place up to this point.
+SHOAL_INLINE void keep_alive(const void* cell) { asm volatile("" : : "g"(cell) : "memory"); }
+
+}  // namespace shoal::gc
