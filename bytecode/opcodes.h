@@ -59,7 +59,7 @@ struct [[gnu::packed]] Site {
   X(LoopSite, Site<2, 2>)                                               \
   X(CallSite, Site<3, 2>)                                               \
   X(ConstructSite, Site<4, 3>)                                          \
-  X(PropertySite, Site<5, 7>)                                           \
+  X(PropertySite, Site<5, 8>)                                           \
   X(GlobalSite, Site<6, 1>)                                             \
   X(LiteralSite, Site<7, 2>)
 

@@ -1,0 +1,37 @@
+// Making arrays, and working on dense ones directly.
+#pragma once
+
+#include "runtime/object.h"
+
+namespace shoal {
+
+// The longest array that starts out dense.
+inline constexpr uint32_t kMaxDenseLength = 1U << 27;
+
+// Empty, with room for `capacity` elements.
+Array* make_array(Runtime& rt, ElementsKind kind = ElementsKind::PackedInt32, uint32_t capacity = 0);
+// Of the narrowest kind that fits.
+Array* make_array(Runtime& rt, std::span<const Value> values);
+// ArrayCreate: all holes. Null means the realm's Array.prototype.
+Result<Array*> make_array_of_length(Runtime& rt, uint64_t length, Object* prototype = nullptr);
+
+// The value as an array whose elements may be read and written directly, or null. Such an array is dense and
+// extensible, its length is writable, and its prototypes have no elements. Running JavaScript can change that.
+Array* as_fast_array(Runtime& rt, Value value);
+
+// These take a dense array.
+ElementsKind elements_kind(Runtime& rt, Object* object);
+// The hole if there is no such element.
+Value dense_element(Runtime& rt, Array* array, uint32_t index);
+// Widens the kind, the capacity and the length as needed.
+void set_dense_element(Runtime& rt, Array* array, uint32_t index, Value value);
+void push_dense_element(Runtime& rt, Array* array, Value value);
+void set_dense_length(Runtime& rt, Array* array, uint32_t length);
+void reserve_elements(Runtime& rt, Array* array, uint32_t capacity);
+// Changes the kind to its join with `kind`.
+void widen_elements(Runtime& rt, Array* array, ElementsKind kind);
+
+// IsArray, which sees through proxies.
+Result<bool> is_array(Runtime& rt, Value value);
+
+}  // namespace shoal

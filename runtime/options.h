@@ -1,0 +1,50 @@
+// How one engine is set up. The shell's flags map onto these.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/event_log.h"
+
+namespace shoal {
+
+struct Options {
+  // Tiers
+  Tier max_tier = Tier::Llvm;
+  bool jitless = false;
+  bool eager = false;
+  bool predictable = false;
+  std::optional<uint32_t> llvm_threshold;  // Calls before a function is compiled.
+  std::optional<uint32_t> osr_percentage;
+
+  // Look
+  bool print_ast = false;
+  bool print_bytecode = false;
+  bool print_feedback = false;
+  std::optional<std::string> print_ir;  // A pass, "all", or empty for the final graph.
+  bool print_llvm = false;
+  bool print_code = false;
+  std::optional<std::string> filter;
+
+  // Experiment
+  std::vector<std::string> disabled_passes;
+  bool perf = false;
+
+  // Check
+  bool verify = false;
+  uint32_t stress_gc = 0;
+  uint32_t stress_deopt = 0;
+
+  // Memory
+  std::optional<size_t> max_old_space_bytes;
+  std::optional<size_t> max_semi_space_bytes;
+  size_t stack_bytes = size_t{4} << 20;
+
+  bool allow_natives_syntax = false;
+
+  bool passes_filter(std::string_view function) const { return !filter || *filter == function; }
+};
+
+}  // namespace shoal
