@@ -1,1 +1,16 @@
-gc_dep = declare_dependency(dependencies: [base_dep])
+gc_lib = static_library(
+  'gc',
+  files(
+    'block_pool.cpp',
+    'collector.cpp',
+    'heap.cpp',
+    'marker.cpp',
+    'old_space.cpp',
+    'reservation.cpp',
+    'scavenger.cpp',
+    'sizing_policy.cpp',
+    'verifier.cpp',
+  ),
+  dependencies: [base_dep],
+)
+gc_dep = declare_dependency(link_with: gc_lib, dependencies: [base_dep])

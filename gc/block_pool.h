@@ -1,0 +1,150 @@
+// The heap's memory: one reservation, cut into aligned blocks that every space draws from.
+//
+// All that the collector knows about an address is in side tables, found by shifting its offset:
+//
+//   for each block   its state, and a Block record
+//   for each word    a start bit   a valid cell begins here
+//                    a mark bit    this word belonged to a live cell at the last marking
+//                    a slot bit    this word of an old cell may point to a young one
+//
+// So a block changes space by a store to its state, sweeping reads no cell, and threads that take different blocks
+// never share a word of a bitmap.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "gc/bitmap.h"
+#include "gc/cell.h"
+#include "gc/reservation.h"
+
+namespace shoal::gc {
+
+inline constexpr size_t kBlockSize = size_t{32} << 10;
+inline constexpr size_t kWordsPerBlock = kBlockSize / kWordSize;
+
+using BlockIndex = uint32_t;
+
+enum class BlockState : uint8_t {
+  Free,
+  // Continues a large cell that starts in an earlier block.
+  Tail,
+  Old,
+  Young,
+  // Young blocks during a scavenge: survivors are copied within the young space, or promoted.
+  Copying,
+  Promoting,
+};
+
+struct Block {
+  // Nonzero in the first block of a large cell.
+  size_t large_bytes;
+  // In a young block, the words allocated. In an old one, how far its holes have been handed out.
+  uint32_t cursor;
+  // In a tail block, where the large cell starts.
+  BlockIndex head;
+  // Differs on each use of the block, so that cells born at one address get different identity hashes.
+  uint32_t salt;
+  // Barrier calls on big cells that start here.
+  uint32_t writes;
+  // Scavenges that a young block's cells have survived.
+  uint8_t age;
+  // A young block's start bits are computed only once a stack word points into it.
+  bool has_start_bits;
+  bool has_slot_bits;
+  // Cells that stay in this young block at the next scavenge become old.
+  bool tenures;
+  bool has_pinned_cells;
+  // Was touched, so it occupies memory and may not read as zero.
+  bool committed;
+};
+
+// The words that a small cell occupies.
+inline size_t footprint_words(const Cell* cell) {
+  return cell->size_in_words + ((cell->gc_flags & Cell::kHashAppended) ? 1 : 0);
+}
+
+class BlockPool {
+ public:
+  enum class Contents : uint8_t { Any, Zeroed };
+
+  // With `poison`, freed blocks are overwritten so that a dangling pointer fails at once.
+  BlockPool(size_t capacity_bytes, bool poison);
+
+  BlockIndex acquire(BlockState state, Contents contents) { return acquire_run(state, kBlockSize, contents); }
+  BlockIndex acquire_large(BlockState state, size_t bytes);
+  // Frees a block, or all the blocks of a large cell.
+  void release(BlockIndex index);
+  // Returns free memory to the system, except for the lowest `keep_bytes`.
+  void decommit(size_t keep_bytes);
+
+  bool contains(uintptr_t address) const { return address - base_ < size_t{used_blocks_} * kBlockSize; }
+  BlockIndex index_of(const void* address) const { return offset_of(address) / kBlockSize; }
+  size_t word_of(const void* address) const { return offset_of(address) / kWordSize; }
+  static size_t first_word(BlockIndex index) { return size_t{index} * kWordsPerBlock; }
+  uintptr_t address_of_word(size_t word) const { return base_ + word * kWordSize; }
+  uintptr_t start_of(BlockIndex index) const { return address_of_word(first_word(index)); }
+  Cell* cell_at(size_t word) const { return reinterpret_cast<Cell*>(address_of_word(word)); }
+
+  // Blocks from here on have never been used.
+  BlockIndex used_blocks() const { return used_blocks_; }
+  size_t committed_bytes() const { return committed_blocks_ * kBlockSize; }
+  bool poisons() const { return poison_; }
+
+  Block& block(BlockIndex index) const { return blocks_.as<Block>()[index]; }
+  Block& block_of(const void* address) const { return block(index_of(address)); }
+  BlockState& state(BlockIndex index) const { return states_.as<BlockState>()[index]; }
+
+  // The state of the block that a value (base/boxing.h) points into. Free for a value that is no cell: numbers and
+  // oddballs all lie outside the reservation, so one range check stands in for the tag test.
+  BlockState state_of_value(uint64_t value) const {
+    const size_t index = (value - base_) / kBlockSize;
+    return index < capacity_ ? state(index) : BlockState::Free;
+  }
+  bool is_young_value(uint64_t value) const { return state_of_value(value) >= BlockState::Young; }
+
+  size_t words_of(const Cell* cell) const {
+    return cell->size_in_words ? cell->size_in_words : block_of(cell).large_bytes / kWordSize;
+  }
+
+  Bitmap starts() const { return Bitmap(starts_.as<uint64_t>()); }
+  Bitmap marks() const { return Bitmap(marks_.as<uint64_t>()); }
+  Bitmap slots() const { return Bitmap(slots_.as<uint64_t>()); }
+
+  // The valid cell that an arbitrary word points into, or null.
+  Cell* find_cell(uintptr_t address);
+
+  template <typename Function>
+  void for_each_cell(BlockIndex index, Function function) {
+    if (block(index).large_bytes) return function(cell_at(first_word(index)));
+    ensure_start_bits(index);
+    const size_t end = first_word(index + 1);
+    for (size_t word = first_word(index); (word = starts().find(true, word, end)) < end; ++word)
+      function(cell_at(word));
+  }
+
+  static void poison(uintptr_t address, size_t bytes);
+
+ private:
+  size_t offset_of(const void* address) const { return reinterpret_cast<uintptr_t>(address) - base_; }
+  BlockIndex acquire_run(BlockState state, size_t bytes, Contents contents);
+  BlockIndex find_free_run(size_t count);
+  void ensure_start_bits(BlockIndex index);
+
+  size_t capacity_;
+  Reservation memory_;
+  Reservation states_;
+  Reservation blocks_;
+  Reservation starts_;
+  Reservation marks_;
+  Reservation slots_;
+  uintptr_t base_;
+  BlockIndex used_blocks_ = 0;
+  // No block below this one is free.
+  BlockIndex lowest_free_ = 0;
+  size_t committed_blocks_ = 0;
+  uint32_t next_salt_ = 0;
+  bool poison_;
+};
+
+}  // namespace shoal::gc

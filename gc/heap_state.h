@@ -1,0 +1,51 @@
+// What the phases of a collection share: the spaces, the tables and the roots.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "gc/block_pool.h"
+#include "gc/layout_table.h"
+#include "gc/old_space.h"
+#include "gc/remembered_set.h"
+#include "gc/rooted.h"
+#include "gc/shape_registry.h"
+
+namespace shoal::gc {
+
+struct HeapState {
+  HeapState(size_t capacity_bytes, bool poison, RootLink* const& first_rooted)
+      : pool(capacity_bytes, poison), rooted(first_rooted) {}
+
+  void visit_root_callbacks(Visitor& visitor) const {
+    for (const auto& callback : root_callbacks) callback(visitor);
+  }
+  void visit_exact_roots(Visitor& visitor) const {
+    visit_root_callbacks(visitor);
+    for (RootLink* link = rooted; link; link = link->next_root()) {
+      for (uint64_t& word : link->words()) visitor.visit_word(word);
+    }
+  }
+  void run_weak_callbacks(WeakVisitor& visitor) const {
+    for (const auto& callback : weak_callbacks) callback(visitor);
+  }
+
+  BlockPool pool;
+  LayoutTable layouts;
+  OldSpace old_space{pool};
+  RememberedSet remembered{pool};
+  ShapeRegistry shapes;
+  // Fresh blocks, survivors' blocks, and the first block of each young large cell.
+  std::vector<BlockIndex> young_blocks;
+
+  std::vector<Cell*> young_finalizable;
+  std::vector<Cell*> old_finalizable;
+
+  // The cells that the native stack points into, during a collection.
+  std::vector<Cell*> stack_roots;
+  RootLink* const& rooted;
+  std::vector<std::function<void(Visitor&)>> root_callbacks;
+  std::vector<std::function<void(WeakVisitor&)>> weak_callbacks;
+};
+
+}  // namespace shoal::gc

@@ -1,0 +1,48 @@
+// The layout of each kind of cell, and the one definition of which words of a cell are values.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "gc/cell.h"
+
+namespace shoal::gc {
+
+// A cell's values, on either side of its raw words.
+struct ValueWords {
+  std::span<uint64_t> before;
+  std::span<uint64_t> after;
+};
+
+class LayoutTable {
+ public:
+  LayoutTable() {
+    for (size_t kind = 0; kind < layouts_.size(); ++kind) set(kind, {});
+  }
+
+  void set(uint8_t kind, CellLayout layout) {
+    layout.raw_begin = std::max<uint32_t>(layout.raw_begin, 1);
+    layout.raw_end = std::max(layout.raw_end, layout.raw_begin);
+    layouts_[kind] = layout;
+    is_leaf_[kind] = layout.raw_begin == 1 && layout.raw_end == CellLayout::kToEnd && !layout.trace;
+  }
+
+  const CellLayout& of(const Cell* cell) const { return layouts_[cell->raw_kind]; }
+  // Holds no reference, apart from its shape.
+  bool is_leaf(uint8_t kind) const { return is_leaf_[kind]; }
+
+  ValueWords values(Cell* cell, size_t words) const {
+    const CellLayout& layout = of(cell);
+    auto* base = reinterpret_cast<uint64_t*>(cell);
+    const size_t raw_end = layout.raw_end == CellLayout::kToEnd ? words : std::min<size_t>(layout.raw_end, words);
+    return {{base + 1, base + std::min<size_t>(layout.raw_begin, words)}, {base + raw_end, base + words}};
+  }
+
+ private:
+  std::array<CellLayout, 256> layouts_;
+  std::array<bool, 256> is_leaf_;
+};
+
+}  // namespace shoal::gc
