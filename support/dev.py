@@ -1,0 +1,71 @@
+"""usage: ./dev COMMAND [ARG...]
+
+  run ARG...        build, then run `shoal ARG...`
+  build             make an optimized build in build/
+  test [NAME...]    run every test that needs no outside suite, or the named Meson tests
+  lint [FILE...]    check formatting, lints and layering
+  test262 [PATH...] run the conformance suite; see ./dev test262 --help
+"""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from xml.etree import ElementTree
+
+import lint
+import project
+import test262
+
+
+def run(arguments: list[str]) -> int:
+    project.build("commands")
+    os.execv(project.SHELL, [str(project.SHELL), *arguments])
+
+
+def build(arguments: list[str]) -> int:
+    project.build(*(arguments or ["commands"]))
+    return 0
+
+
+def test(arguments: list[str]) -> int:
+    project.build()
+    report = project.BUILD / "meson-logs" / "testlog.junit.xml"
+    report.unlink(missing_ok=True)
+    command = ["meson", "test", "-C", str(project.BUILD), "--no-rebuild", "--print-errorlogs", *arguments]
+    status = subprocess.run(command).returncode
+    cases = list(ElementTree.parse(report).iter("testcase")) if report.exists() else []
+    failed = sum(case.find("failure") is not None or case.find("error") is not None for case in cases)
+    skipped = sum(case.find("skipped") is not None for case in cases)
+    passed = len(cases) - failed - skipped
+    # A test program that crashes reports no cases.
+    if status != 0:
+        failed = max(failed, 1)
+    if skipped:
+        print(f"{skipped} skipped")
+    print(f"{passed} passed, {failed} failed")
+    return 1 if failed else 0
+
+
+COMMANDS: dict[str, Callable[[list[str]], int]] = {
+    "run": run,
+    "build": build,
+    "test": test,
+    "lint": lint.main,
+    "test262": test262.main,
+}
+
+
+def main(arguments: list[str]) -> int:
+    if arguments and arguments[0] in COMMANDS:
+        return COMMANDS[arguments[0]](arguments[1:])
+    wants_help = arguments[:1] in ([], ["-h"], ["--help"], ["help"])
+    print(__doc__, end="", file=sys.stdout if wants_help else sys.stderr)
+    return 0 if wants_help else 2
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)
