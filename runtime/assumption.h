@@ -22,12 +22,17 @@ struct Assumption : Cell {
 
   static Assumption* make(Runtime& rt);
 
+  // Breaks when either does.
+  static Assumption* both(Runtime& rt, Assumption* a, Assumption* b);
+
   bool holds() const { return !is_broken; }
   void add_dependent(const std::shared_ptr<Dependent>& dependent);
   void invalidate(std::string_view reason);
 
   bool is_broken;
   std::vector<std::weak_ptr<Dependent>> dependents;
+  // These break along with this one, which does not keep them alive.
+  std::vector<Assumption*> consequences;
 };
 
 }  // namespace shoal

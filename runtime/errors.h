@@ -8,6 +8,8 @@
 
 namespace shoal {
 
+struct Script;
+
 enum class ErrorType : uint8_t { Error, EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError };
 
 // With its stack captured. A hole leaves out the message. Null means the type's own prototype.
@@ -24,6 +26,12 @@ using Details = std::initializer_list<std::string_view>;
                                              Details details = {});
 [[nodiscard]] SHOAL_COLD Failure throw_type_error(Runtime& rt, std::string_view message, Details details = {});
 [[nodiscard]] SHOAL_COLD Failure throw_range_error(Runtime& rt, std::string_view message, Details details = {});
+
+// An error in source text, which the shell shows with the line at `position`.
+[[nodiscard]] SHOAL_COLD Failure throw_syntax_error_at(Runtime& rt, std::string_view message, Script* script,
+                                                       uint32_t position);
+// Says what the value is called at the place in the running script.
+[[nodiscard]] SHOAL_COLD Failure throw_not_constructor(Runtime& rt, Value callee);
 
 [[nodiscard]] SHOAL_COLD Failure throw_stack_overflow(Runtime& rt);
 // The meaning of ThrowIfHole. The name may be "this".

@@ -152,6 +152,14 @@ struct PropertySite {
   bool saw_large_uint32;  // An element of a Uint32Array that is no int32.
 };
 
+// For the trace hook and the finalizer of the FunctionInfo that owns a site.
+void trace(CallSite& site, gc::Visitor& visitor);
+void trace(ConstructSite& site, gc::Visitor& visitor);
+void trace(GlobalSite& site, gc::Visitor& visitor);
+void trace(LiteralSite& site, gc::Visitor& visitor);
+void trace(PropertySite& site, gc::Visitor& visitor);
+void release(PropertySite& site);
+
 template <typename T>
 constexpr bool kFillsItsSite = sizeof(T) == T::Operand::kWords * sizeof(uint64_t);
 static_assert(kFillsItsSite<TypeSite> && kFillsItsSite<BranchSite> && kFillsItsSite<LoopSite> &&

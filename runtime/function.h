@@ -184,8 +184,17 @@ struct Instances {
 // Runs no JavaScript. The function must be a constructor.
 Instances instances_of(Runtime& rt, Function* constructor);
 
+// The `prototype` property of a function that has one, made on first use. The setter ignores whether it is writable.
+Value function_prototype(Runtime& rt, Function* function);
+void set_function_prototype(Runtime& rt, Function* function, Value prototype);
+
 // The unmapped arguments object that entering a function makes, when its code asks for one.
 Object* make_arguments(Runtime& rt, Function* callee, std::span<const Value> arguments);
+
+// A sloppy function's arguments object, from its unmapped one. Argument i is an alias of context slot slots[i], unless
+// that is negative. With no such slot, indexing it is as fast as indexing an array.
+Object* make_mapped_arguments(Runtime& rt, Function* callee, Object* unmapped, Context* context,
+                              std::span<const int32_t> slots);
 
 // GetFunctionRealm.
 Result<Realm*> realm_of(Runtime& rt, Object* function);

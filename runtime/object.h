@@ -90,7 +90,7 @@ struct Array : Object {
   static constexpr CellKind kKind = CellKind::Array;
 
   Value* values() { return elements->as<ValueArray>()->data(); }
-  double* doubles() { return elements->as<DoubleArray>()->data(); }
+  double* doubles() { return static_cast<DoubleArray*>(elements)->data(); }
   uint32_t capacity() { return elements->as<ElementsStore>()->capacity; }
 
   // Never null: arrays with no capacity share Runtime::empty_store, whatever their kind.

@@ -54,6 +54,8 @@ using ValueList = gc::RootedVector<Value>;
 // These append to the list.
 Result<void> own_keys(Runtime& rt, Object* object, KeyList& keys);
 Result<void> own_enumerable_string_keys(Runtime& rt, Object* object, KeyList& keys);
+// What for-in visits, as strings: the capacity is their number. The array may be shared, and must not be changed.
+Result<ValueArray*> for_in_keys(Runtime& rt, Object* object);
 // CreateListFromArrayLike, for at most kMaxArguments values.
 Result<void> list_from_array_like(Runtime& rt, Value array_like, ValueList& values);
 

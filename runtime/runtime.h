@@ -15,6 +15,7 @@ class Compiler;
 class EventLog;
 struct Frame;
 struct Options;
+struct RuntimeState;
 
 // Facts about the built-in objects of all realms, which let fast paths skip steps that nobody could observe.
 enum class Protector : uint8_t {
@@ -41,6 +42,9 @@ class Runtime {
 
   Shape* shape(ShapeId id) { return static_cast<Shape*>(heap.shape(id)); }
   Shape* shape_of(const Cell* cell) { return shape(cell->shape_id); }
+
+  // The realm to use while no function is running.
+  void enter_realm(Realm* realm);
 
   Assumption* protector(Protector which) const { return protectors_[static_cast<size_t>(which)]; }
   bool is_intact(Protector which) const { return protector(which)->holds(); }
@@ -73,6 +77,8 @@ class Runtime {
   uintptr_t stack_limit = 0;  // Leaves room below it to throw.
   Frame* top_frame = nullptr;
   Value exception;
+  // The address of the outermost native frame that may lead to JavaScript.
+  uintptr_t stack_base = 0;
 
   const Options& options;
   gc::Heap heap;
@@ -84,17 +90,22 @@ class Runtime {
   std::vector<ElementsKind> allocation_sites;
 
   EventLog& events() const { return *events_; }
+  RuntimeState& state() const { return *state_; }
 
   // Supplied by the layers above.
   Entry interpreter_entry = nullptr;
   Compiler* compiler = nullptr;  // Null if there is only the interpreter.
 
  private:
+  friend struct Realm;
+
+  void visit_roots(gc::Visitor& visitor);
   Realm& find_realm();
 
   Realm* only_realm_ = nullptr;
   Assumption* protectors_[static_cast<size_t>(Protector::Count)] = {};
   std::unique_ptr<EventLog> events_;
+  std::unique_ptr<RuntimeState> state_;
 };
 
 }  // namespace shoal

@@ -123,6 +123,8 @@ struct Property {
   PropertyKey key;
   Attributes attributes;
   Storage storage;
+  // In a built-in object, the table row (from 1) whose value is yet to be made. Such a property counts as Computed.
+  uint16_t lazy_row;
   uint32_t slot;
   Field field;
   // The shape that holds this record: the one that added the property, or the dictionary.
@@ -133,12 +135,14 @@ struct Property {
 struct Shape : Cell {
   static constexpr CellKind kKind = CellKind::Shape;
 
-  // The root of a tree. Only ordinary objects have inline slots.
+  // The shape of a new object. Only ordinary objects have inline slots.
   static Shape* initial(Runtime& rt, CellKind kind, Object* prototype, ElementsKind elements = ElementsKind::None,
                         uint32_t inline_capacity = 0);
 
   // Named properties only. The record is valid until the next change to a dictionary.
   Property* find(PropertyKey key);
+  // In order of creation, below property_count. In a dictionary, a deleted one has an empty key.
+  Property* at(uint32_t index);
 
   Shape* with_elements_kind(Runtime& rt, ElementsKind kind);
 
@@ -155,6 +159,9 @@ struct Shape : Cell {
   bool is_extensible;
   bool is_dictionary;
   bool is_deprecated;
+  bool is_prototype;
+  // What settled_size_in_words returns, once an object has been made at that size; until then 0.
+  uint16_t object_words;
   Object* prototype;  // Null for none. Never moves.
   uint32_t property_count;
   // The items of Object::overflow in use. An object's store has at least overflow_capacity_for() this many.

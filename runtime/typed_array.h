@@ -62,7 +62,10 @@ struct ArrayBuffer : Object {
   void detach(Runtime& rt);
 
   uint8_t* data;
+  // Only a shared or resizable buffer has one. Any other owns `data`, of fixed_length bytes.
   std::shared_ptr<DataBlock> block;
+  size_t fixed_length;
+  gc::Heap* heap;
   bool is_shared;
   bool is_resizable;
   bool is_detached;

@@ -23,7 +23,7 @@ import project
 
 TESTS = project.ROOT / "unittests" / "language"
 TIMEOUT_SECONDS = 120
-MODES = {
+MODES: dict[str, list[str]] = {
     "default": [],
     "interpreter": ["--max-tier=interpreter"],
     "eager": ["--eager"],

@@ -7,7 +7,7 @@ from pathlib import Path
 from project import ROOT
 
 # A folder may include those it is listed with, and whatever they may include.
-MAY_INCLUDE = {
+MAY_INCLUDE: dict[str, list[str]] = {
     "base": [],
     "gc": ["base"],
     "frontend": ["base"],
