@@ -13,6 +13,7 @@ namespace shoal {
 
 class Compiler;
 class EventLog;
+class Library;
 struct Frame;
 struct Options;
 struct RuntimeState;
@@ -95,6 +96,7 @@ class Runtime {
   // Supplied by the layers above.
   Entry interpreter_entry = nullptr;
   Compiler* compiler = nullptr;  // Null if there is only the interpreter.
+  std::unique_ptr<Library> library;
 
  private:
   friend struct Realm;
