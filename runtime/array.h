@@ -12,6 +12,11 @@ inline constexpr uint32_t kMaxDenseLength = 1U << 27;
 Array* make_array(Runtime& rt, ElementsKind kind = ElementsKind::PackedInt32, uint32_t capacity = 0);
 // Of the narrowest kind that fits.
 Array* make_array(Runtime& rt, std::span<const Value> values);
+// The same with a given shape, whose kind must fit.
+Array* make_array(Runtime& rt, Shape* shape, uint32_t capacity);
+Array* make_array(Runtime& rt, Shape* shape, std::span<const Value> values);
+// The join of `kind` with what the values need.
+ElementsKind kind_for(std::span<const Value> values, ElementsKind kind);
 // ArrayCreate: all holes. Null means the realm's Array.prototype.
 Result<Array*> make_array_of_length(Runtime& rt, uint64_t length, Object* prototype = nullptr);
 

@@ -85,6 +85,8 @@ struct FlatString : String {
     if (is_two_byte()) return std::u16string_view(utf16(), length);
     return std::span<const uint8_t>(latin1(), length);
   }
+  // Fills part of a new string. The text must fit its encoding.
+  void write(uint32_t offset, StringView text);
 };
 
 struct SlicedString : String {
@@ -112,6 +114,8 @@ inline StringView String::view(Runtime& rt) {
   const uint32_t begin = slice->offset.as_int32();
   return slice->parent->view().substring(begin, begin + length);
 }
+
+bool fits_latin1(std::span<const char16_t> units);
 
 // For the caller to fill. The length must be at most kMaxLength.
 FlatString* allocate_string(Runtime& rt, uint32_t length, bool is_two_byte);

@@ -23,6 +23,8 @@ inline Value read_property(Runtime& rt, Object* object, Property* property) {
 // For any data property but an array's length.
 void write_property(Runtime& rt, Object* object, Property* property, Value value);
 
+void write_cell(Runtime& rt, PropertyCell* cell, Value value);
+
 // Keys that a program computes are often data rather than fields, so an object takes fewer of them before it becomes a
 // dictionary.
 enum class KeySource : uint8_t { Written, Computed };

@@ -2,6 +2,8 @@
 // their cells never move.
 #pragma once
 
+#include <optional>
+
 #include "runtime/js_string.h"
 
 namespace shoal {
@@ -23,6 +25,9 @@ struct Symbol : Cell {
 };
 
 Symbol* make_symbol(Runtime& rt, Value description, Symbol::Role role = Symbol::Role::Ordinary);
+
+// The number that the text spells, if that is how an array index is written.
+std::optional<uint32_t> parse_array_index(StringView text);
 
 class PropertyKey {
  public:

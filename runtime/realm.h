@@ -34,6 +34,8 @@ struct Realm : Cell {
     return shape ? shape : make_array_shape(kind);
   }
   Shape* closure_shape(ClosureKind kind);
+  // The executable that one of the fields below holds, made first if need be.
+  Executable* executable(Executable*& field, Entry entry);
 
   Runtime* runtime;
   Context* empty_context;
@@ -50,6 +52,7 @@ struct Realm : Cell {
   Shape* native_function_shape;
   Shape* iterator_result_shape;
   Shape* arguments_shape;
+  Shape* sloppy_arguments_shape;
   Shape* mapped_arguments_shape;
   AccessorPair* restricted_accessor;
   AccessorPair* stack_accessor;

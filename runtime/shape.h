@@ -48,6 +48,8 @@ constexpr bool is_double(ElementsKind kind) {
 constexpr bool is_typed(ElementsKind kind) { return kind >= ElementsKind::FirstTyped; }
 constexpr ElementsKind holey(ElementsKind kind) { return static_cast<ElementsKind>(static_cast<int>(kind) | 1); }
 
+std::string_view name_of(ElementsKind kind);
+
 // The least dense kind that includes both.
 constexpr ElementsKind join(ElementsKind a, ElementsKind b) {
   const ElementsKind wider = a > b ? a : b;

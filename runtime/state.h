@@ -1,0 +1,43 @@
+// The parts of a Runtime that only runtime/ uses.
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "runtime/runtime.h"
+#include "runtime/shared_cache.h"
+#include "runtime/stack_trace.h"
+#include "runtime/string_table.h"
+
+namespace shoal {
+
+struct TreeShape;
+
+struct Job {
+  JobCode code;
+  Value values[3];
+};
+
+struct RuntimeState {
+  StringTable strings;
+  SharedCache load_cache;
+  SharedCache store_cache;
+  std::deque<Job> jobs;
+
+  const BuiltinObject* builtins[kIntrinsicCount] = {};
+  Realm* entered_realm = nullptr;
+  // Counts as the current realm while one of its built-in objects is being made.
+  Realm* building_realm = nullptr;
+  uint32_t realm_count = 0;
+
+  std::vector<Shape*> primitive_shapes;
+  std::vector<TreeShape*> roots_without_prototype;
+  // The condition for a prototype chain that is empty.
+  Assumption* always_holds = nullptr;
+
+  PropertyKey stack_slot;
+  // Where the last exception without a stack trace was thrown.
+  SourcePlace throw_place;
+};
+
+}  // namespace shoal
