@@ -8,6 +8,13 @@
 #include <vector>
 
 #include "bytecode/opcodes.h"
+#include "frontend/function_header.h"
+
+namespace shoal::frontend {
+struct FunctionSummaries;
+struct ModuleDescription;
+struct ScopeDescription;
+}  // namespace shoal::frontend
 
 namespace shoal::bytecode {
 
@@ -16,8 +23,16 @@ struct BigIntConstant {
   int radix;
 };
 
+// The frozen array that a tagged template passes. Escapes may leave a cooked string undefined.
+struct TemplateConstant {
+  std::vector<std::optional<std::u16string>> cooked;
+  std::vector<std::u16string> raw;
+};
+
+struct IteratorSymbol {};
+
 // Strings become interned when the function is linked, so they also serve as property names.
-using Constant = std::variant<double, std::u16string, BigIntConstant>;
+using Constant = std::variant<double, std::u16string, BigIntConstant, TemplateConstant, IteratorSymbol>;
 
 // Exceptions thrown in [begin, end) go to target.
 struct Handler {
@@ -36,18 +51,40 @@ struct SourcePosition {
   uint32_t position;  // In UTF-16 units from the start of the script.
 };
 
-// The variables of a scope that lives in a context.
-struct ScopeDescription {
-  uint32_t slot_count = 0;
+// A global variable that a script or eval code declares.
+struct DeclaredGlobal {
+  enum class Kind : uint8_t { Function, Var, BlockFunction, Let, Const };
+
+  uint32_t name;  // A constant.
+  Kind kind;
 };
 
+// A call that may be a direct eval.
+struct EvalSite {
+  std::shared_ptr<const frontend::ScopeDescription> scope;
+  bool is_strict;
+};
+
+// A feedback site that the collector must visit.
+struct SiteWithCells {
+  uint32_t word;
+  OperandType type;
+};
+
+struct FunctionCode;
+
 // What is known of a function before it is compiled.
-struct FunctionDescription {
+struct FunctionDescription : frontend::FunctionHeader {
+  // For traces and filters: its name, or else what it was assigned to, or else a word in angle brackets.
+  std::string display_name() const;
+
   std::u16string name;
-  uint32_t source_begin = 0;
-  uint32_t source_end = 0;
-  uint16_t length = 0;  // The value of its `length` property.
-  bool is_strict = false;
+  std::u16string inferred_name;
+
+  // Null for a skipped function until its first call, which needs the next two.
+  mutable std::shared_ptr<const FunctionCode> code;
+  std::shared_ptr<const frontend::ScopeDescription> outer_scope;
+  std::shared_ptr<const frontend::FunctionSummaries> summaries;
 };
 
 struct FunctionCode {
@@ -56,8 +93,15 @@ struct FunctionCode {
   std::vector<Handler> handlers;  // Inner ranges come first.
   std::vector<JumpTable> jump_tables;
   std::vector<SourcePosition> positions;  // Sorted by offset.
-  std::vector<std::shared_ptr<const ScopeDescription>> scopes;
+  std::vector<std::shared_ptr<const frontend::ScopeDescription>> scopes;
   std::vector<std::shared_ptr<const FunctionDescription>> functions;
+  std::vector<SiteWithCells> sites_with_cells;
+
+  // For runtime functions.
+  std::vector<DeclaredGlobal> globals;
+  std::vector<EvalSite> eval_sites;
+  std::vector<int32_t> mapped_slots;  // The context slot that each argument aliases, or -1.
+  std::shared_ptr<const frontend::ModuleDescription> module;
 
   uint32_t register_count = 0;   // The fixed registers and the parameters included.
   uint32_t parameter_count = 0;  // Without a rest parameter.

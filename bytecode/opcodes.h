@@ -34,6 +34,7 @@ enum class RuntimeFunction : uint16_t;
 // Where a site's feedback starts in the function's feedback, in 8-byte words. runtime/feedback.h has their layouts.
 template <int kId, uint32_t kSize>
 struct [[gnu::packed]] Site {
+  static constexpr int kIndex = kId;
   static constexpr uint32_t kWords = kSize;
   uint32_t word;
 };
@@ -47,6 +48,7 @@ struct [[gnu::packed]] Site {
   X(OutRange, RegisterRange)                                            \
   X(Immediate, int32_t)                                                 \
   X(Index, uint16_t)                                                    \
+  X(Slot, uint32_t)      /* of a context */                             \
   X(Constant, uint32_t)  /* in FunctionCode::constants */               \
   X(Scope, uint32_t)     /* in FunctionCode::scopes */                  \
   X(Function, uint32_t)  /* in FunctionCode::functions */               \

@@ -10,6 +10,13 @@ enum class RuntimeFunction : uint16_t {
 #undef RUNTIME
 };
 
+// The last argument of DefineMember.
+struct MemberFlags {
+  static constexpr int32_t kGetter = 1 << 0;
+  static constexpr int32_t kSetter = 1 << 1;
+  static constexpr int32_t kEnumerable = 1 << 2;
+};
+
 constexpr std::string_view name_of(RuntimeFunction function) {
   constexpr std::string_view kNames[] = {
 #define RUNTIME(Name, ...) #Name,

@@ -10,7 +10,7 @@
 
 namespace shoal {
 
-namespace bytecode {
+namespace frontend {
 struct ScopeDescription;
 }
 
@@ -18,7 +18,7 @@ struct ScopeDescription;
 struct ScopeInfo : Cell {
   static constexpr CellKind kKind = CellKind::ScopeInfo;
 
-  std::shared_ptr<const bytecode::ScopeDescription> description;
+  std::shared_ptr<const frontend::ScopeDescription> description;
   uint32_t slot_count;
   // Stops at 2. While it is 1, as for a module's scope, the compiler treats the one context as a constant.
   uint32_t context_count;

@@ -14,6 +14,9 @@ namespace shoal {
 struct Script : Cell {
   static constexpr CellKind kKind = CellKind::Script;
 
+  // For a file, the name is its path.
+  static Script* make(Runtime& rt, std::string name, std::u16string source);
+
   struct LineAndColumn {
     uint32_t line;  // Both count from 1.
     uint32_t column;
@@ -22,6 +25,9 @@ struct Script : Cell {
 
   std::string name;
   std::u16string source;
+  std::vector<uint32_t> line_starts;  // Empty until the first call of locate.
+  Script* origin;  // For eval code and the like: the script that import() resolves against. Else null.
+  Runtime* runtime;
 };
 
 // Whatever the compilers keep about one function. It dies with the function.
@@ -46,6 +52,8 @@ struct FunctionInfo : Executable {
                             std::shared_ptr<const bytecode::FunctionDescription> description);
 
   bool is_compiled() const { return code != nullptr; }
+  // Fails only if the function is too deeply nested or too large.
+  Result<void> compile();
 
   // The site must be of type T: see feedback.h.
   template <typename T>
@@ -56,8 +64,8 @@ struct FunctionInfo : Executable {
   PropertyKey name_at(uint32_t constant) const { return PropertyKey::from_name(constants[constant].as<FlatString>()); }
 
   // Whether `new` makes the object, for this function's body to fill: a plain function or a base class.
-  bool is_base_constructor() const;
-  bool is_derived_constructor() const;
+  bool is_base_constructor() const { return constructs == Constructs::Base; }
+  bool is_derived_constructor() const { return constructs == Constructs::Derived; }
 
   std::string name() const;
   event::Place place_of(bytecode::Offset offset) const;
@@ -73,6 +81,8 @@ struct FunctionInfo : Executable {
 
   // Each interpreted call takes one off. Below zero it calls Compiler::function_is_warm, which winds it up again.
   int32_t countdown;
+  enum class Constructs : uint8_t { Nothing, Base, Derived } constructs;
+  bool keeps_arguments;  // Its code has an arguments_register or a rest_register.
   // Set by the compiler before any code calls through it.
   DirectEntry direct_entry;
 
@@ -82,5 +92,8 @@ struct FunctionInfo : Executable {
   std::shared_ptr<const bytecode::FunctionCode> code;
   std::unique_ptr<CompilerData> compiler_data;
 };
+
+// For Script, FunctionInfo, ScopeInfo and Module.
+void set_code_layouts(Runtime& rt);
 
 }  // namespace shoal

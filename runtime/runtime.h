@@ -11,9 +11,14 @@
 
 namespace shoal {
 
+namespace bytecode {
+class CodeCache;
+}
+
 class Compiler;
 class EventLog;
 class Library;
+class ModuleHost;
 struct Frame;
 struct Options;
 struct RuntimeState;
@@ -97,6 +102,8 @@ class Runtime {
   Entry interpreter_entry = nullptr;
   Compiler* compiler = nullptr;  // Null if there is only the interpreter.
   std::unique_ptr<Library> library;
+  ModuleHost* module_host = nullptr;
+  bytecode::CodeCache* code_cache = nullptr;
 
  private:
   friend struct Realm;

@@ -12,7 +12,9 @@ namespace shoal {
 using RuntimeCode = Result<Value> (*)(Runtime& rt, std::span<const Value> arguments);
 
 namespace runtime_functions {
-#define RUNTIME(Name, function, ...) Result<Value> function(Runtime& rt, std::span<const Value> arguments);
+using Arguments = std::span<const Value>;
+
+#define RUNTIME(Name, function, ...) Result<Value> function(Runtime& rt, Arguments arguments);
 #include "bytecode/runtime_functions.def"
 #undef RUNTIME
 }  // namespace runtime_functions

@@ -35,6 +35,9 @@ struct RuntimeState {
   // The condition for a prototype chain that is empty.
   Assumption* always_holds = nullptr;
 
+  // Orders the modules that are evaluated asynchronously.
+  uint64_t async_module_count = 0;
+
   PropertyKey stack_slot;
   // Where the last exception without a stack trace was thrown.
   SourcePlace throw_place;

@@ -1,0 +1,159 @@
+// The runtime functions for for-in, for-of and `using`.
+#include "runtime/allocation.h"
+#include "runtime/conversions.h"
+#include "runtime/generator.h"
+#include "runtime/promise.h"
+#include "runtime/properties.h"
+#include "runtime/runtime_functions.h"
+
+namespace shoal::runtime_functions {
+namespace {
+
+struct ForInState : Cell {
+  static constexpr CellKind kKind = CellKind::Record;
+
+  Object* object;
+  ValueArray* keys;
+  Value next_index;
+};
+
+struct Resource : Cell {
+  static constexpr CellKind kKind = CellKind::Record;
+
+  Resource* below;
+  Value value;
+  Value method;  // Undefined for `await using` of null or undefined.
+  Value is_async;
+  Value is_fallback;  // An `await using` of something that only has Symbol.dispose.
+};
+
+struct Resources : Cell {
+  static constexpr CellKind kKind = CellKind::Record;
+
+  Resource* top;
+  Value error;  // The hole if there is none.
+  Value needs_await;
+  Value has_awaited;
+};
+
+Result<void> keep_error(Runtime& rt, Resources* resources, Value error) {
+  if (!resources->error.is_hole())
+    error = TRY(construct(rt, rt.intrinsic(Intrinsic::SuppressedError), {error, resources->error}));
+  rt.store(resources, resources->error, error);
+  return {};
+}
+
+}  // namespace
+
+Result<Value> start_for_in(Runtime& rt, Arguments arguments) {
+  Object* object = TRY(to_object(rt, arguments[0]));
+  ValueArray* keys = TRY(for_in_keys(rt, object));
+  auto* state = allocate_cell<ForInState>(rt);
+  state->object = object;
+  state->keys = keys;
+  state->next_index = Value::int32(0);
+  return state;
+}
+
+Result<Value> next_for_in(Runtime& rt, Arguments arguments) {
+  auto* state = arguments[0].as<ForInState>();
+  for (uint32_t index = state->next_index.as_int32(); index < state->keys->capacity; ++index) {
+    const Value key = state->keys->data()[index];
+    state->next_index = Value::number(index + 1);
+    if (state->object->is<Proxy>() ||
+        TRY(has_property(rt, state->object, PropertyKey::from_string(rt, key.as<String>()))))
+      return key;
+  }
+  return Value::undefined();
+}
+
+// GetIterator, ECMA-262 7.4.4
+Result<Value> get_async_iterator(Runtime& rt, Arguments arguments) {
+  const Value iterable = arguments[0];
+  if (iterable.is_nullish()) return throw_type_error(rt, "{} is not async iterable", {describe(rt, iterable)});
+  const Value method = TRY(get_method(rt, iterable, rt.symbols.async_iterator));
+  if (method.is_undefined()) return AsyncFromSyncIterator::make(rt, TRY(IteratorRecord::open(rt, iterable)));
+  const Value iterator = TRY(call(rt, method, iterable));
+  if (!iterator.is_object()) return throw_type_error(rt, "Result of the Symbol.asyncIterator method is not an object");
+  return iterator;
+}
+
+Result<Value> close_iterator(Runtime& rt, Arguments arguments) {
+  TRY(IteratorRecord{arguments[0].as<Object>(), {}}.close(rt));
+  return Value::undefined();
+}
+
+Result<Value> close_iterator_after_throw(Runtime& rt, Arguments arguments) {
+  rt.exception = arguments[1];
+  return IteratorRecord{arguments[0].as<Object>(), {}}.close_after_throw(rt);
+}
+
+Result<Value> create_resources(Runtime& rt, Arguments) { return allocate_cell<Resources>(rt); }
+
+// AddDisposableResource
+Result<Value> add_resource(Runtime& rt, Arguments arguments) {
+  const Value value = arguments[1];
+  const bool is_async = arguments[2].is_true();
+  Value method = Value::undefined();
+  bool is_fallback = false;
+  if (value.is_nullish()) {
+    if (!is_async) return value;
+  } else {
+    if (!value.is_object())
+      return throw_type_error(rt, "A 'using' declaration needs an object, not {}", {describe(rt, value)});
+    if (is_async) method = TRY(get_method(rt, value, rt.symbols.async_dispose));
+    is_fallback = is_async && method.is_undefined();
+    if (method.is_undefined()) method = TRY(get_method(rt, value, rt.symbols.dispose));
+    if (method.is_undefined()) return throw_type_error(rt, "{} is not disposable", {describe(rt, value)});
+  }
+  auto* resources = arguments[0].as<Resources>();
+  auto* resource = allocate_cell<Resource>(rt);
+  resource->below = resources->top;
+  resource->value = value;
+  resource->method = method;
+  resource->is_async = arguments[2];
+  resource->is_fallback = Value::boolean(is_fallback);
+  rt.store(resources, resources->top, resource);
+  return value;
+}
+
+Result<Value> note_disposal_error(Runtime& rt, Arguments arguments) {
+  TRY(keep_error(rt, arguments[0].as<Resources>(), arguments[1]));
+  return Value::undefined();
+}
+
+// DisposeResources, cut at each Await.
+Result<Value> dispose_resources(Runtime& rt, Arguments arguments) {
+  auto* resources = arguments[0].as<Resources>();
+  while (true) {
+    Resource* resource = resources->top;
+    const bool is_async = resource != nullptr && resource->is_async.is_true();
+    if (!is_async && resources->needs_await.is_true() && !resources->has_awaited.is_true()) {
+      resources->needs_await = Value::boolean(false);
+      return Value::undefined();
+    }
+    if (resource == nullptr) break;
+    rt.store(resources, resources->top, resource->below);
+    if (resource->method.is_undefined()) {
+      resources->needs_await = Value::boolean(true);
+      continue;
+    }
+    Result<Value> result = call(rt, resource->method, resource->value);
+    if (resource->is_fallback.is_true()) {
+      Promise* promise = Promise::make(rt);
+      result ? promise->resolve(rt, Value::undefined()) : promise->reject(rt, rt.take_exception());
+      result = promise;
+    }
+    if (!result) {
+      TRY(keep_error(rt, resources, rt.take_exception()));
+    } else if (is_async) {
+      resources->has_awaited = Value::boolean(true);
+      return result;
+    }
+  }
+  if (resources->error.is_hole()) return resources;
+  rt.exception = resources->error;
+  return Failure(Thrown{});
+}
+
+}  // namespace shoal::runtime_functions
