@@ -85,14 +85,25 @@ std::u16string expression_before(std::u16string_view source, size_t end) {
   return text;
 }
 
-// A call's position is that of its opening parenthesis, so the callee is what stands before it.
+// The position of a call is that of `new`, of the callee's last name, or else of the opening parenthesis.
+std::optional<size_t> end_of_callee(std::u16string_view source, size_t position) {
+  const bool is_new = source.substr(position).starts_with(u"new ");
+  size_t end = is_new ? position + 4 : position;
+  const auto belongs = [&](char16_t c) { return is_identifier_part(c) || c == u'#' || (is_new && c == u'.'); };
+  while (end < source.size() && belongs(source[end])) ++end;
+  while (end < source.size() && source[end] == u' ') ++end;
+  const std::u16string_view rest = source.substr(end);
+  if (rest.starts_with(u'(') || rest.starts_with(u"?.(") || (is_new && !rest.starts_with(u'['))) return end;
+  return std::nullopt;
+}
+
 std::string describe_callee(Runtime& rt, Value callee) {
   std::u16string text;
   walk_stack(rt, [&](const FrameSummary& frame) {
     if (!frame.function) return false;
     const std::u16string_view source = frame.function->script->source;
     const uint32_t position = frame.function->code->position_at(frame.offset);
-    if (position < source.size() && source[position] == u'(') text = expression_before(source, position);
+    if (const std::optional<size_t> end = end_of_callee(source, position)) text = expression_before(source, *end);
     return false;
   });
   return text.empty() ? describe(rt, callee) : utf16_to_utf8(text);
