@@ -17,6 +17,10 @@ constexpr bool is_octal_digit(char32_t c) { return c - '0' < 8; }
 constexpr bool is_ascii_letter(char32_t c) { return (c | 0x20) - 'a' < 26; }
 constexpr bool is_hex_digit(char32_t c) { return is_ascii_digit(c) || (c | 0x20) - 'a' < 6; }
 
+constexpr bool is_one_of(char32_t c, std::string_view ascii) {
+  return c < 0x80 && ascii.find(static_cast<char>(c)) != std::string_view::npos;
+}
+
 // 0 to 35 for a digit or letter; otherwise 36, which no radix admits.
 constexpr int digit_value(char32_t c) {
   if (is_ascii_digit(c)) return static_cast<int>(c - '0');

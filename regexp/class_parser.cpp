@@ -10,10 +10,6 @@
 namespace shoal::regexp {
 namespace {
 
-bool is_one_of(char32_t c, std::string_view characters) {
-  return c < 0x80 && characters.find(static_cast<char>(c)) != std::string_view::npos;
-}
-
 void add_spaces(icu::UnicodeSet& set) {
   set.add('\t', '\r').add(' ').add(0xa0).add(0x1680).add(0x2000, 0x200a).add(0x2028, 0x2029);
   set.add(0x202f).add(0x205f).add(0x3000).add(0xfeff);

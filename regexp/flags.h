@@ -44,7 +44,8 @@ constexpr std::optional<Flag> flag_named(char32_t letter) {
 }
 
 // Fails on an unknown or repeated letter, and on u together with v.
-constexpr std::optional<Flags> parse_flags(std::u16string_view letters) {
+template <typename Text>
+constexpr std::optional<Flags> parse_flags(const Text& letters) {
   Flags flags;
   for (const char16_t letter : letters) {
     const std::optional<Flag> flag = flag_named(letter);

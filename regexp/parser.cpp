@@ -8,10 +8,6 @@
 namespace shoal::regexp {
 namespace {
 
-bool is_syntax_character(char32_t c) {
-  return c < 0x80 && std::string_view("^$\\.*+?()[]{}|").find(static_cast<char>(c)) != std::string_view::npos;
-}
-
 NodePointer with_body(Node node, NodePointer body) {
   node.children.push_back(std::move(body));
   return make_node(std::move(node));
@@ -306,7 +302,7 @@ Parser::Parsed<char32_t> Parser::parse_character_escape(bool in_class) {
         return value;
       }
   }
-  if (unicode_ && !is_syntax_character(c) && c != '/' && !(in_class && c == '-')) return error("Invalid escape");
+  if (unicode_ && !is_one_of(c, "^$\\.*+?()[]{}|/") && !(in_class && c == '-')) return error("Invalid escape");
   return c;
 }
 

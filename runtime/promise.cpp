@@ -78,13 +78,6 @@ Result<void> adopt_result(Runtime& rt, Value promise, Value result, Value is_rej
   return {};
 }
 
-// Whether calling the built-in `then` on the value would look up nothing that a program could have changed.
-bool is_plain_promise(Runtime& rt, Value value) {
-  if (!value.is<Promise>() || !rt.is_intact(Protector::Species)) return false;
-  const Shape* shape = rt.shape_of(value.cell());
-  return shape->property_count == 0 && shape->prototype == rt.intrinsic(Intrinsic::PromisePrototype);
-}
-
 // 27.2.2.2 NewPromiseResolveThenableJob
 Result<void> resolve_with_thenable(Runtime& rt, Value promise, Value thenable, Value then) {
   if (is_plain_promise(rt, thenable) && then == rt.intrinsic(Intrinsic::PromiseThen)) {
@@ -186,6 +179,12 @@ Result<void> PromiseCapability::reject(Runtime& rt, Value reason) const {
   else if (!promise.is_hole())
     promise.as<Promise>()->reject(rt, reason);
   return {};
+}
+
+bool is_plain_promise(Runtime& rt, Value value) {
+  if (!value.is<Promise>() || !rt.is_intact(Protector::Species)) return false;
+  const Shape* shape = rt.shape_of(value.cell());
+  return shape->property_count == 0 && shape->prototype == rt.intrinsic(Intrinsic::PromisePrototype);
 }
 
 // 27.2.4.7.1 PromiseResolve

@@ -46,6 +46,9 @@ struct PromiseCapability {
   ResolvingFunctions functions;  // Holes if the promise is a Promise to settle directly.
 };
 
+// Whether the value is a promise whose `constructor` and species are sure to be the realm's Promise.
+bool is_plain_promise(Runtime& rt, Value value);
+
 // PromiseResolve.
 Result<Value> promise_resolve(Runtime& rt, Value constructor, Value value);
 

@@ -11,6 +11,7 @@
 #include "runtime/bigint.h"
 #include "runtime/cell_layouts.h"
 #include "runtime/conversions.h"
+#include "runtime/wait_list.h"
 
 namespace shoal {
 namespace {
@@ -62,7 +63,10 @@ struct DataBlock {
   uint8_t* data;
   std::atomic<size_t> length;
   std::optional<size_t> max_length;
+  WaitList wait_list;
 };
+
+std::shared_ptr<WaitList> wait_list_of(ArrayBuffer* buffer) { return {buffer->block, &buffer->block->wait_list}; }
 
 Result<ArrayBuffer*> ArrayBuffer::make(Runtime& rt, Object* prototype, uint64_t byte_length,
                                        std::optional<uint64_t> max_byte_length, bool is_shared) {

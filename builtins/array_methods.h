@@ -1,0 +1,75 @@
+// The methods of Array.prototype (23.1.3). Those that %TypedArray%.prototype shares come first.
+#pragma once
+
+#include "builtins/array_like.h"
+
+namespace shoal {
+
+// array_visiting.cpp: they read each element.
+Result<Value> array_at(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_every(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_find(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_find_index(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_find_last(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_find_last_index(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_for_each(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_includes(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_index_of(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_join(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_last_index_of(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_reduce(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_reduce_right(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_some(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_to_locale_string(Runtime& rt, ArrayLike self, const CallInfo& info);
+
+// The rows for all of the above. `adapt` turns an ArrayMethod into a NativeCode.
+#define SHOAL_SHARED_ARRAY_ROWS(adapt)                                                                                 \
+  Row::method("at", adapt<array_at>, 1), Row::method("every", adapt<array_every>, 1),                                  \
+      Row::method("find", adapt<array_find>, 1), Row::method("findIndex", adapt<array_find_index>, 1),                 \
+      Row::method("findLast", adapt<array_find_last>, 1),                                                              \
+      Row::method("findLastIndex", adapt<array_find_last_index>, 1), Row::method("forEach", adapt<array_for_each>, 1), \
+      Row::method("includes", adapt<array_includes>, 1), Row::method("indexOf", adapt<array_index_of>, 1),             \
+      Row::method("join", adapt<array_join>, 1), Row::method("lastIndexOf", adapt<array_last_index_of>, 1),            \
+      Row::method("reduce", adapt<array_reduce>, 1), Row::method("reduceRight", adapt<array_reduce_right>, 1),         \
+      Row::method("some", adapt<array_some>, 1), Row::method("toLocaleString", adapt<array_to_locale_string>, 0),      \
+      Row::link("toString", Intrinsic::ArrayToString)
+
+// array_copying.cpp: they make a new array.
+Result<Value> array_concat(Runtime& rt, const CallInfo& info);
+Result<Value> array_filter(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_flat(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_flat_map(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_map(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_slice(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_to_reversed(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_with(Runtime& rt, ArrayLike self, const CallInfo& info);
+
+// array_editing.cpp: they change the array. toSpliced is beside splice.
+Result<Value> array_copy_within(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_fill(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_pop(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_push(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_reverse(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_shift(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_splice(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_to_spliced(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_unshift(Runtime& rt, ArrayLike self, const CallInfo& info);
+
+// array_sorting.cpp
+Result<Value> array_sort(Runtime& rt, const CallInfo& info);
+Result<Value> array_to_sorted(Runtime& rt, const CallInfo& info);
+Result<void> check_comparator(Runtime& rt, Value comparator);
+// A stable sort. No value is undefined.
+Result<void> sort_values(Runtime& rt, ValueList& values, Value comparator);
+
+// array_from_async.cpp
+Result<Value> array_from_async(Runtime& rt, const CallInfo& info);
+
+// 23.1.5.1 CreateArrayIterator
+Object* make_array_iterator(Runtime& rt, Object* iterated, Yields yields);
+
+[[nodiscard]] inline Failure throw_too_long(Runtime& rt) {
+  return throw_type_error(rt, "An array-like object cannot be longer than 2**53 - 1");
+}
+
+}  // namespace shoal

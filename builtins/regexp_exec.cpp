@@ -1,0 +1,234 @@
+// Compiling, caching and running the patterns of RegExp objects.
+#include "builtins/array_like.h"
+#include "builtins/hash_table.h"
+#include "builtins/library_state.h"
+#include "builtins/prebuilt_shape.h"
+#include "builtins/regexps.h"
+
+namespace shoal {
+namespace {
+
+using regexp::Flag;
+
+// The cache starts afresh when it has this many patterns.
+constexpr uint32_t kMaxCachedSources = 4096;
+// A guess at what a compiled pattern owns outside the heap.
+constexpr ptrdiff_t kProgramBytes = 4096;
+
+Result<RegExpProgram*> make_program(Runtime& rt, String* pattern, regexp::Flags flags) {
+  auto compiled = regexp::RegExp::create(pattern->view(rt).to_utf16(), flags);
+  if (!compiled) return throw_error(rt, ErrorType::SyntaxError, "{}", {compiled.error()});
+  const std::span<const regexp::GroupName> groups = (*compiled)->group_names();
+  ValueArray* names = groups.empty() ? nullptr : ValueArray::make(rt, groups.size());
+  for (uint32_t i = 0; i < groups.size(); ++i) names->set(rt, i, intern(rt, std::u16string_view(groups[i].name)));
+
+  auto* program = make_cell<RegExpProgram>(rt, RegExpProgram::kKind);
+  program->compiled = compiled->release();
+  program->heap = &rt.heap;
+  program->source = pattern;
+  program->group_names = names;
+  rt.heap.report_external(kProgramBytes);
+  return program;
+}
+
+void finalize_program(gc::Cell* cell) {
+  auto* program = static_cast<RegExpProgram*>(cell);
+  delete program->compiled;
+  program->heap->report_external(-kProgramBytes);
+}
+
+// Null if it is read-only.
+Property* writable_last_index(Runtime& rt, RegExpObject* regexp) {
+  Property* property = rt.shape_of(regexp)->at(0);
+  return property->attributes.is_writable() ? property : nullptr;
+}
+
+bool check_prototype(Runtime& rt, Object* prototype) {
+  if (prototype != rt.intrinsic(Intrinsic::RegExpPrototype) || !has_builtin_flag_accessors(rt, prototype) ||
+      own_data_value(rt, prototype, rt.names.exec).is_hole() ||
+      own_data_value(rt, prototype, rt.symbols.match).is_hole())
+    return false;
+  LibraryState& state = library_state(rt);
+  state.regexp_prototype_unchanged = rt.shape_of(prototype)->stability(rt);
+  state.checked_regexp_prototype = state.regexp_prototype_unchanged ? prototype : nullptr;
+  state.regexp_exec_property = *rt.shape_of(prototype)->find(rt.names.exec);
+  return state.checked_regexp_prototype != nullptr;
+}
+
+// Gives each name the item of whichever of its groups took part.
+template <typename Item>
+Value make_groups(Runtime& rt, const RegExpMatch& match, Item item) {
+  if (!match.program->group_names) return kUndefined;
+  Object* groups = make_object(rt, static_cast<Object*>(nullptr));
+  for (uint32_t i = 0; const regexp::GroupName& group : match.program->compiled->group_names()) {
+    const PropertyKey key = PropertyKey::from_name(match.program->group_names->data()[i++].as<FlatString>());
+    const Value value = item(group.index);
+    if (Property* earlier = rt.shape_of(groups)->find(key); !earlier)
+      add_property(rt, groups, key, value);
+    else if (!value.is_undefined())
+      write_property(rt, groups, earlier, value);
+  }
+  return groups;
+}
+
+// 22.2.7.8 MakeMatchIndicesIndexPairArray
+Value make_indices(Runtime& rt, const RegExpMatch& match) {
+  Array* indices = make_array(rt, ElementsKind::PackedValues, match.capture_count());
+  for (size_t i = 0; i < match.capture_count(); ++i) {
+    const int32_t* bounds = match.bounds + 2 * i;
+    push_dense_element(rt, indices,
+                       bounds[0] < 0 ? kUndefined : make_pair(rt, Value::int32(bounds[0]), Value::int32(bounds[1])));
+  }
+  add_property(rt, indices, rt.names.groups, make_groups(rt, match, [&](uint32_t i) { return indices->values()[i]; }));
+  return indices;
+}
+
+}  // namespace
+
+void set_regexp_layout(Runtime& rt) {
+  rt.heap.set_layout(
+      static_cast<uint8_t>(RegExpProgram::kKind),
+      {.raw_begin = 1, .raw_end = offsetof(RegExpProgram, source) / gc::kWordSize, .finalize = finalize_program});
+}
+
+Result<RegExpProgram*> compile_regexp(Runtime& rt, String* pattern, String* flags) {
+  const std::optional<regexp::Flags> parsed =
+      flags->view(rt).visit([](auto letters) { return regexp::parse_flags(letters); });
+  if (!parsed)
+    return throw_error(rt, ErrorType::SyntaxError, "Invalid regular expression flags '{}'", {flags->to_utf8(rt)});
+
+  gc::Rooted<HashTable*>& cache = library_state(rt).programs_by_source;
+  if (!cache || cache->size >= kMaxCachedSources) cache = HashTable::make(rt);
+  const HashTable::Entry* entry = cache->find(rt, pattern);
+  RegExpProgram* first = entry ? entry->value.as<RegExpProgram>() : nullptr;
+  for (RegExpProgram* program = first; program; program = program->with_other_flags)
+    if (program->compiled->flags() == *parsed) return program;
+
+  RegExpProgram* program = TRY(make_program(rt, pattern, *parsed));
+  program->with_other_flags = first;
+  cache = cache->put(rt, pattern, program);
+  return program;
+}
+
+// 22.2.3.2 RegExpAlloc
+RegExpObject* allocate_regexp(Runtime& rt, RegExpProgram* program, Object* prototype) {
+  if (!prototype) prototype = rt.intrinsic(Intrinsic::RegExpPrototype);
+  gc::Rooted<Shape*>& shape = library_state(rt).regexp_shape;
+  Value last_index[] = {Value::int32(0)};
+  RegExpObject* regexp = nullptr;
+  if (shape && shape->prototype == prototype && shape_admits(shape, 0, last_index)) {
+    regexp = static_cast<RegExpObject*>(
+        rt.heap.allocate(static_cast<uint8_t>(CellKind::RegExp), shape->id, sizeof(RegExpObject)));
+    initialize_properties(rt, regexp, 0, last_index);
+  } else {
+    regexp = allocate_object<RegExpObject>(rt, prototype);
+    add_property(rt, regexp, rt.names.last_index, last_index[0], kOnlyWritable);
+    if (!rt.shape_of(regexp)->is_dictionary) shape = rt.shape_of(regexp);
+  }
+  rt.store(regexp, regexp->program, program);
+  return regexp;
+}
+
+Result<Object*> LibraryState::make_regexp(String* pattern, String* flags) {
+  return allocate_regexp(rt, TRY(compile_regexp(rt, pattern, flags)));
+}
+
+RegExpObject* as_pristine_regexp(Runtime& rt, Value value) {
+  auto* regexp = value.try_as<RegExpObject>();
+  if (!regexp) return nullptr;
+  const Shape* shape = rt.shape_of(regexp);
+  if (shape->property_count != 1 || !shape->prototype) return nullptr;
+  const LibraryState& state = library_state(rt);
+  const bool is_checked =
+      shape->prototype == state.checked_regexp_prototype && state.regexp_prototype_unchanged->holds();
+  if (!is_checked && !check_prototype(rt, shape->prototype)) return nullptr;
+  if (slot_of(shape->prototype, state.regexp_exec_property) != rt.intrinsic(Intrinsic::RegExpExec)) return nullptr;
+  const Property* last_index = writable_last_index(rt, regexp);
+  return last_index && slot_of(regexp, *last_index).is_number() ? regexp : nullptr;
+}
+
+Result<regexp::Flags> observed_flags(Runtime& rt, Object* regexp) {
+  if (const RegExpObject* pristine = as_pristine_regexp(rt, regexp)) return pristine->flags();
+  const StringView letters = TRY(to_string(rt, TRY(get(rt, regexp, rt.names.flags))))->view(rt);
+  regexp::Flags flags;
+  for (uint32_t i = 0; i < letters.length(); ++i)
+    if (const std::optional<Flag> flag = regexp::flag_named(letters[i])) flags.set(*flag);
+  return flags;
+}
+
+Result<void> set_last_index(Runtime& rt, Object* regexp, Value index) {
+  Property* property = regexp->is<RegExpObject>() ? writable_last_index(rt, regexp->as<RegExpObject>()) : nullptr;
+  if (!property)
+    TRY(set(rt, regexp, rt.names.last_index, index));
+  else if (slot_of(regexp, *property) != index)
+    write_property(rt, regexp, property, index);
+  return {};
+}
+
+Result<RegExpMatch> RegExpMatch::find(Runtime& rt, RegExpProgram* program, String* subject, StringView text,
+                                      uint32_t start) {
+  LibraryState& state = library_state(rt);
+  const regexp::Outcome outcome =
+      text.visit([&](auto units) { return state.matcher.match(*program->compiled, units, start); });
+  if (outcome == regexp::Outcome::NoMatch) return RegExpMatch{};
+  if (outcome == regexp::Outcome::OutOfStack)
+    return throw_range_error(rt, "Regular expression /{}/ needs too much memory to match",
+                             {program->source->to_utf8(rt)});
+  const RegExpMatch match{program, subject, state.matcher.captures()};
+  state.last_program = program;
+  state.last_subject = subject;
+  state.last_input = subject;
+  state.last_match_start = match.begin();
+  return match;
+}
+
+Value RegExpMatch::groups(Runtime& rt) const {
+  return make_groups(rt, *this, [&](uint32_t index) { return capture(rt, index); });
+}
+
+Value RegExpMatch::to_array(Runtime& rt) const {
+  // These follow the array's `length`.
+  Value properties[] = {Value::number(begin()), subject, groups(rt)};
+  gc::Rooted<Shape*>& shape = library_state(rt).match_shape;
+  Array* array = nullptr;
+  if (shape && shape->prototype == rt.intrinsic(Intrinsic::ArrayPrototype) && shape_admits(shape, 1, properties)) {
+    array = make_array(rt, shape, capture_count());
+    initialize_properties(rt, array, 1, properties);
+  } else {
+    array = make_array(rt, ElementsKind::PackedValues, capture_count());
+    add_property(rt, array, rt.names.index, properties[0]);
+    add_property(rt, array, rt.names.input, properties[1]);
+    add_property(rt, array, rt.names.groups, properties[2]);
+    if (!rt.shape_of(array)->is_dictionary) shape = rt.shape_of(array);
+  }
+  for (uint32_t i = 0; i < capture_count(); ++i) try_store_element(rt, array, i, capture(rt, i));
+  if (program->compiled->flags().has(Flag::HasIndices))
+    add_property(rt, array, rt.names.indices, make_indices(rt, *this));
+  return array;
+}
+
+Result<RegExpMatch> builtin_exec(Runtime& rt, RegExpObject* regexp, String* subject) {
+  const Value stored = slot_of(regexp, *rt.shape_of(regexp)->at(0));
+  const int64_t last_index = std::max<int64_t>(TRY(to_saturated_integer(rt, stored)), 0);
+  const bool uses_last_index = regexp->flags().has(Flag::Global) || regexp->flags().has(Flag::Sticky);
+  const int64_t start = uses_last_index ? last_index : 0;
+  const RegExpMatch match = start > subject->length
+                                ? RegExpMatch{}
+                                : TRY(RegExpMatch::find(rt, regexp->program, subject, subject->view(rt), start));
+  if (uses_last_index) TRY(set_last_index(rt, regexp, Value::number(match ? match.end() : 0)));
+  return match;
+}
+
+Result<Value> regexp_exec(Runtime& rt, Object* regexp, String* subject) {
+  if (!as_pristine_regexp(rt, regexp)) {
+    if (const Value exec = TRY(get(rt, regexp, rt.names.exec)); exec.is_callable()) {
+      const Value result = TRY(call(rt, exec, regexp, {subject}));
+      return object_or_null(TRY(to_prototype(rt, result)));
+    }
+    if (!regexp->is<RegExpObject>()) return throw_is_not(rt, regexp, "a regular expression");
+  }
+  const RegExpMatch match = TRY(builtin_exec(rt, regexp->as<RegExpObject>(), subject));
+  return match ? match.to_array(rt) : Value::null();
+}
+
+}  // namespace shoal
