@@ -69,6 +69,8 @@ void Analysis::find_blocks_and_loops() {
     for (const Offset edge : {handler.begin, handler.end, handler.target}) starts.add(edge);
   }
   for_each_instruction(code_.instructions, [&](Instruction instruction) {
+    ++instruction_count_;
+    opcodes_.add(static_cast<size_t>(instruction.opcode()));
     if (instruction.info().flow == Flow::Next) return;
     starts.add(instruction.next());
     for_each_target(code_, instruction, [&](Offset target) {

@@ -27,6 +27,9 @@ class Analysis {
   // What the instruction at offset, or anything after it, may read before writing it.
   BitSet live_before(Offset offset) const;
 
+  uint32_t instruction_count() const { return instruction_count_; }
+  bool has_opcode(Opcode opcode) const { return opcodes_.contains(static_cast<size_t>(opcode)); }
+
   // Sorted by header; of two with one header, the outer comes first.
   std::span<const Loop> loops() const { return loops_; }
 
@@ -41,6 +44,8 @@ class Analysis {
   BitSet live_in_block(const Block& block, Offset from) const;
 
   const FunctionCode& code_;
+  uint32_t instruction_count_ = 0;
+  BitSet opcodes_{opcode_table().size()};
   std::vector<Block> blocks_;
   std::vector<Loop> loops_;
 };

@@ -1,0 +1,66 @@
+llvm_dep = dependency('llvm', version: '>= 22', method: 'config-tool', include_type: 'system')
+
+llvm_module = shared_module(
+  'shoal-llvm',
+  files(
+    'llvm/linker.cpp',
+    'llvm/llvm_backend.cpp',
+    'llvm/stack_maps.cpp',
+    'llvm/translate.cpp',
+  ),
+  dependencies: [base_dep, llvm_dep],
+  install: true,
+  install_dir: 'lib/shoal',
+)
+
+disassembler_module = shared_module(
+  'shoal-disassembler',
+  files('x64/disassembler.cpp'),
+  dependencies: [base_dep, cpp.find_library('Zydis')],
+  install: true,
+  install_dir: 'lib/shoal',
+)
+
+jit_lib = static_library(
+  'jit',
+  files(
+    'builder/allocation.cpp',
+    'builder/arithmetic.cpp',
+    'builder/calls.cpp',
+    'builder/comparisons.cpp',
+    'builder/control.cpp',
+    'builder/elements.cpp',
+    'builder/entry.cpp',
+    'builder/guards.cpp',
+    'builder/heap_view.cpp',
+    'builder/intrinsics.cpp',
+    'builder/paths.cpp',
+    'builder/properties.cpp',
+    'builder/runtime_calls.cpp',
+    'builder/strings.cpp',
+    'builder/variables.cpp',
+    'code.cpp',
+    'code_registry.cpp',
+    'code_space.cpp',
+    'compile_job.cpp',
+    'deopt/deoptimizer.cpp',
+    'deopt/exit_table.cpp',
+    'helpers.cpp',
+    'jit.cpp',
+    'modules.cpp',
+    'worker.cpp',
+    'x64/stubs.cpp',
+  ),
+  dependencies: [asmjit_dep, interpreter_dep, ir_dep],
+)
+# Whatever links the compiler also has its modules built.
+jit_dep = declare_dependency(
+  link_with: jit_lib,
+  dependencies: [asmjit_dep, interpreter_dep, ir_dep, dependency('threads')],
+  sources: custom_target(
+    'modules',
+    output: 'modules.stamp',
+    command: ['touch', '@OUTPUT@'],
+    depends: [llvm_module, disassembler_module],
+  ),
+)

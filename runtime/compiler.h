@@ -21,7 +21,7 @@ class Compiler {
   virtual LoopEntry loop_is_warm(InterpreterFrame* frame) = 0;
 
   // The calls, innermost first, that the optimized frame with this return address stands for. Empty for any other code.
-  virtual std::span<const FrameSummary> frames_at(const void* return_address) const = 0;
+  virtual std::vector<FrameSummary> frames_at(const void* return_address) const = 0;
 
   // The test hooks of --allow-natives-syntax.
   virtual void optimize_on_next_call(Function* function) = 0;

@@ -1,0 +1,373 @@
+// Partial escape analysis (Stadler, Würthinger and Mössenböck, 2014). Each New starts out virtual: its fields are just
+// values that the pass carries along. It is made for real, with the fields it has by then, only on the paths where
+// something needs its address. Frame states describe a virtual cell, for the deoptimizer to make.
+//
+//   v1 = New +0=7                         Guard v3, FrameState(Virtual +0=8, +16=v0)
+//   Store[".x"] v1, v0                    Return v0
+//   Store["shape"] v1, 8          =>
+//   Guard v3, FrameState(v1)
+//   Return Load[".x"] v1
+//
+// On entering a loop the pass assumes that virtual cells neither change nor escape in it. The back edge shows where
+// that was wrong, and the pass starts over knowing it. The graph is only edited after a round with no surprises.
+#include <map>
+#include <memory>
+#include <set>
+
+#include "ir/passes/passes.h"
+#include "ir/schedule.h"
+
+namespace shoal::ir {
+namespace {
+
+struct Field {
+  Access access;
+  Node* value;
+};
+
+// What has become of one New on one path.
+struct Cell {
+  Node* real = nullptr;
+  std::map<int32_t, Field> fields;  // By offset, while it is virtual.
+};
+
+struct ById {
+  bool operator()(const Node* a, const Node* b) const { return a->id() < b->id(); }
+};
+
+using Cells = std::map<Node*, std::shared_ptr<const Cell>, ById>;
+
+// What earlier rounds found out about each loop and each New from before it.
+struct LoopLessons {
+  std::set<std::pair<const Block*, const Node*>> escapes;
+  std::map<std::pair<const Block*, const Node*>, std::map<int32_t, Access>> changes;
+};
+
+// The cells and the nodes of one block, as far as it has been walked.
+struct Path {
+  Cells cells;
+  std::vector<Node*> nodes;
+};
+
+class Round {
+ public:
+  Round(Graph& graph, const Schedule& schedule, LoopLessons& lessons)
+      : graph_(graph),
+        a_(graph),
+        schedule_(schedule),
+        lessons_(lessons),
+        paths_(schedule.blocks().size()),
+        stand_ins_(graph) {}
+
+  // False if it learnt something new about a loop.
+  bool analyse() {
+    for (const Block* block : schedule_.blocks()) {
+      Path& path = paths_[block->index];
+      if (block->head->is(Op::Merge)) {
+        merge(*block);
+      } else if (!block->predecessors.empty()) {
+        path.cells = paths_[block->predecessors[0]->index].cells;
+        if (block->is_loop_header()) enter_loop(*block);
+      }
+      const Block* header = !block->tail && block->successors[0]->is_loop_header() ? block->successors[0] : nullptr;
+      for (Node* node : block->nodes) {
+        if (header && node == header->loop->entry()) prepare_loop(*header, path);
+        visit(node, path);
+      }
+      if (block->tail) use_inputs(block->tail, path);
+      if (header) block->index_in_successor == 0 ? prepare_loop(*header, path) : close_loop(*header, path);
+    }
+    return !was_surprised_;
+  }
+
+  void edit_graph() {
+    for (Block* block : schedule_.blocks()) {
+      block->nodes = std::move(paths_[block->index].nodes);
+      rewrite_block(a_, *block, [](Node*) {});
+    }
+    for (const Edit& edit : edits_) edit.user->set_input(edit.index, edit.value);
+    for (Node* node : schedule_.live_nodes()) {
+      if (stand_ins_[node]) node->replace_with(stand_ins_[node]);
+    }
+  }
+
+ private:
+  struct Edit {
+    Node* user;
+    uint32_t index;
+    Node* value;
+  };
+
+  Node* resolve(Node* node) { return stand_ins_[node] ? stand_ins_[node] : node; }
+
+  // Null unless the node is a New that is still virtual on the path.
+  static const Cell* as_virtual(Node* node, const Path& path) {
+    if (!node->is(Op::New)) return nullptr;
+    const auto found = path.cells.find(node);
+    return found == path.cells.end() || found->second->real ? nullptr : found->second.get();
+  }
+
+  Node* field_of(const Cell& cell, Access access) {
+    const auto found = cell.fields.find(access.offset);
+    return found == cell.fields.end() ? a_.constant(rep_of(access.type), 0) : found->second.value;
+  }
+
+  static void set_field(Node* allocation, Access access, Node* value, Path& path) {
+    auto changed = std::make_shared<Cell>(*path.cells[allocation]);
+    changed->fields[access.offset] = {access, value};
+    path.cells[allocation] = std::move(changed);
+  }
+
+  Node* make(Op op, Rep rep, std::span<Node* const> inputs, Payload payload, const Node* like) {
+    Node* node = graph_.make(op, rep, inputs, payload);
+    node->origin = like->origin;
+    return node;
+  }
+
+  Node* make_phi(const Block& block, std::span<Node* const> inputs) {
+    Node* phi = make(Op::Phi, inputs[0]->rep(), inputs, {}, block.head);
+    phi->set_control(block.head);
+    return phi;
+  }
+
+  static bool reaches(Node* from, const Node* to, const Path& path, std::set<const Node*>& seen) {
+    const Cell* cell = as_virtual(from, path);
+    if (from == to || !cell || !seen.insert(from).second) return from == to;
+    return std::ranges::any_of(cell->fields,
+                               [&](const auto& field) { return reaches(field.second.value, to, path, seen); });
+  }
+
+  // The value as a real one, allocating at the end of the path what is still virtual.
+  Node* materialize(Node* value, Path& path) {
+    if (!value->is(Op::New) || !path.cells.contains(value)) return value;
+    const std::shared_ptr<const Cell> cell = path.cells[value];
+    if (cell->real) return cell->real;
+
+    // A cycle is closed by a store, so it must be broken at a field that can take one.
+    Layout layout{graph_.layout_of(value).kind, graph_.layout_of(value).words, {}};
+    std::vector<Node*> inputs;
+    std::vector<Field> later;
+    for (const auto& [offset, field] : cell->fields) {
+      std::set<const Node*> seen;
+      if (!(field.access.flags & Access::kImmutable) && reaches(field.value, value, path, seen)) {
+        later.push_back(field);
+      } else {
+        layout.fields.push_back(field.access);
+        inputs.push_back(materialize(field.value, path));
+      }
+    }
+    if (Node* made_by_cycle = path.cells[value]->real) return made_by_cycle;
+
+    Node* real = make(Op::New, Rep::Tagged, inputs, graph_.add_layout(std::move(layout)), value);
+    real->type = value->type;
+    path.nodes.push_back(real);
+    path.cells[value] = std::make_shared<Cell>(Cell{real, {}});
+    ++materializations_;
+    for (const Field& field : later) {
+      Node* stored = materialize(field.value, path);
+      path.nodes.push_back(make(Op::Store, Rep::None, Inputs{real, stored}, field.access, value));
+    }
+    return real;
+  }
+
+  Node* describe(Node* node, const Path& path, std::set<const Node*>& described) {
+    node = resolve(node);
+    std::vector<Node*> inputs;
+    if (node->describes_state()) {
+      for (Node* input : node->inputs()) inputs.push_back(describe(input, path, described));
+      return std::ranges::equal(inputs, node->inputs()) ? node
+                                                        : a_.add_list(node->op(), node->rep(), inputs, node->payload());
+    }
+    if (!node->is(Op::New)) return node;
+    const Cell& cell = *path.cells.at(node);
+    if (cell.real) return cell.real;
+    const auto identity = static_cast<uint32_t>(node->id());
+    if (!described.insert(node).second) return a_.add(Op::VirtualAgain, {}, identity);
+    Layout layout{graph_.layout_of(node).kind, graph_.layout_of(node).words, {}, identity};
+    for (const auto& [offset, field] : cell.fields) {
+      layout.fields.push_back(field.access);
+      inputs.push_back(describe(field.value, path, described));
+    }
+    return a_.add_list(Op::Virtual, Rep::Tagged, inputs, graph_.add_layout(std::move(layout)));
+  }
+
+  void use_inputs(Node* user, Path& path) {
+    for (uint32_t i = 0; i < user->input_count(); ++i) {
+      Node* input = user->input(i);
+      std::set<const Node*> described;
+      Node* value = input->rep() == Rep::State ? describe(input, path, described) : materialize(resolve(input), path);
+      if (value != input) edits_.push_back({user, i, value});
+    }
+  }
+
+  void visit(Node* node, Path& path) {
+    if (node->describes_state()) return;
+    if (node->is(Op::New)) {
+      auto cell = std::make_shared<Cell>();
+      const std::vector<Access>& fields = graph_.layout_of(node).fields;
+      for (uint32_t i = 0; i < fields.size(); ++i)
+        cell->fields[fields[i].offset] = {fields[i], resolve(node->input(i))};
+      path.cells[node] = std::move(cell);
+      return;
+    }
+    // It stays in the chain for now, since others may hang from it.
+    stand_ins_[node] = try_virtually(node, path);
+    if (!stand_ins_[node]) use_inputs(node, path);
+    path.nodes.push_back(node);
+  }
+
+  // What the node gives if it can do without the address of the virtual cell that it works on. Otherwise null.
+  Node* try_virtually(const Node* node, Path& path) {
+    if (node->input_count() == 0) return nullptr;
+    Node* subject = resolve(node->input(0));
+    const Cell* cell = as_virtual(subject, path);
+    if (node->is(Op::Equal) && (cell || as_virtual(resolve(node->input(1)), path)))
+      return a_.boolean(subject == resolve(node->input(1)));
+    if (!cell) return nullptr;
+
+    if (node->info().payload == PayloadKind::Access) {
+      const std::optional<int64_t> offset = node->byte_offset();
+      if (!offset || *offset < 0 || *offset >= int64_t{8} * graph_.layout_of(subject).words) return nullptr;
+      Access access = node->access();
+      access.offset = static_cast<int32_t>(*offset);
+      if (!node->is(Op::Store)) {
+        Node* value = field_of(*cell, access);
+        return value->rep() == node->rep() ? value : nullptr;
+      }
+      if (field_of(*cell, access)->rep() != rep_of(access.type)) return nullptr;
+      set_field(subject, access, resolve(node->input(1)), path);
+      return subject;
+    }
+
+    std::optional<bool> passes;
+    if (node->is(Op::Narrow)) passes = true;
+    if (node->info().payload == PayloadKind::Types) passes = subject->type.is(node->types());
+    if (const Node* shape = field_of(*cell, kShapeAccess);
+        node->info().payload == PayloadKind::Shapes && shape->is_constant()) {
+      passes = std::ranges::count(graph_.shapes_of(node), shape->integer()) != 0;
+    }
+    if (node->is(Op::GuardThat) && node->input(1)->is_constant(1)) passes = true;
+    if (!passes) return nullptr;
+    return !node->narrows() ? a_.boolean(*passes) : *passes ? subject : nullptr;
+  }
+
+  // The values that the paths bring to one phi, as real ones.
+  std::vector<Node*> materialize_each(std::vector<Node*> values, const Block& block) {
+    for (size_t i = 0; i < values.size(); ++i) values[i] = materialize(values[i], paths_[block.predecessors[i]->index]);
+    return values;
+  }
+
+  static bool are_all_same(const std::vector<Node*>& values) {
+    return std::ranges::count(values, values[0]) == std::ssize(values);
+  }
+
+  void merge(const Block& block) {
+    for (Node* phi : block.phis) {
+      std::vector<Node*> values;
+      for (Node* input : phi->inputs()) values.push_back(resolve(input));
+      if (are_all_same(values)) {
+        stand_ins_[phi] = values[0];
+        continue;
+      }
+      values = materialize_each(values, block);
+      for (uint32_t i = 0; i < values.size(); ++i) edits_.push_back({phi, i, values[i]});
+    }
+    // Making one cell real can make others real that were already merged as virtual.
+    Cells& merged = paths_[block.index].cells;
+    for (size_t before = SIZE_MAX; before != materializations_;) {
+      before = materializations_;
+      merged = paths_[block.dominator->index].cells;
+      for (auto& [allocation, cell] : merged) cell = merge_cell(allocation, block);
+    }
+  }
+
+  std::shared_ptr<const Cell> merge_cell(Node* allocation, const Block& block) {
+    std::vector<std::shared_ptr<const Cell>> cells;
+    for (const Block* predecessor : block.predecessors)
+      cells.push_back(paths_[predecessor->index].cells.at(allocation));
+    if (std::ranges::count(cells, cells[0]) == std::ssize(cells)) return cells[0];
+
+    auto merged = std::make_shared<Cell>();
+    if (std::ranges::any_of(cells, [](const auto& cell) { return cell->real != nullptr; })) {
+      merged->real = make_phi(block, materialize_each(std::vector(cells.size(), allocation), block));
+      return merged;
+    }
+    for (const auto& cell : cells) merged->fields.insert(cell->fields.begin(), cell->fields.end());
+    for (auto& [offset, field] : merged->fields) {
+      std::vector<Node*> values;
+      for (const auto& cell : cells) values.push_back(field_of(*cell, field.access));
+      field.value = are_all_same(values) ? values[0] : make_phi(block, materialize_each(values, block));
+    }
+    return merged;
+  }
+
+  // Makes real whatever a phi of the loop is going to hold, and whatever escapes in it.
+  void prepare_loop(const Block& header, Path& path) {
+    for (Node* phi : header.phis) edits_.push_back({phi, 0, materialize(resolve(phi->input(0)), path)});
+    for (Node* allocation : std::views::keys(path.cells)) {
+      if (lessons_.escapes.contains({&header, allocation})) materialize(allocation, path);
+      for (const auto& [offset, access] : lessons_.changes[{&header, allocation}]) {
+        if (const Cell* cell = as_virtual(allocation, path)) materialize(field_of(*cell, access), path);
+      }
+    }
+  }
+
+  void enter_loop(const Block& header) {
+    Path& path = paths_[header.index];
+    for (Node* allocation : std::views::keys(path.cells)) {
+      if (!as_virtual(allocation, path)) continue;
+      for (const auto& [offset, access] : lessons_.changes[{&header, allocation}]) {
+        Node* initial = materialize(field_of(*path.cells[allocation], access), path);
+        set_field(allocation, access, make_phi(header, Inputs{initial, initial}), path);
+      }
+    }
+    at_headers_[&header] = path.cells;
+  }
+
+  void close_loop(const Block& header, Path& path) {
+    for (Node* phi : header.phis) edits_.push_back({phi, 1, materialize(resolve(phi->input(1)), path)});
+    for (const auto& [allocation, at_header] : at_headers_[&header]) {
+      for (const auto& [offset, field] : at_header->fields) {
+        const Cell* cell = as_virtual(allocation, path);
+        if (cell && field.value->is(Op::Phi) && field.value->control() == header.head) {
+          field.value->set_input(1, materialize(field_of(*cell, field.access), path));
+        }
+      }
+    }
+    for (const auto& [allocation, at_header] : at_headers_[&header]) {
+      if (at_header->real) continue;
+      if (path.cells[allocation]->real) was_surprised_ |= lessons_.escapes.insert({&header, allocation}).second;
+      for (const auto& [offset, field] : path.cells[allocation]->fields) {
+        if (field.value == field_of(*at_header, field.access)) continue;
+        was_surprised_ |= lessons_.changes[{&header, allocation}].try_emplace(offset, field.access).second;
+      }
+    }
+  }
+
+  Graph& graph_;
+  Assembler a_;
+  const Schedule& schedule_;
+  LoopLessons& lessons_;
+  std::vector<Path> paths_;
+  std::map<const Block*, Cells> at_headers_;
+  // For the nodes that will be replaced.
+  NodeMap<Node*> stand_ins_;
+  std::vector<Edit> edits_;
+  size_t materializations_ = 0;
+  bool was_surprised_ = false;
+};
+
+}  // namespace
+
+void eliminate_allocations(Graph& graph) {
+  constexpr int kMaxRounds = 12;
+  const Schedule schedule(graph);
+  if (std::ranges::none_of(schedule.live_nodes(), [](const Node* node) { return node->is(Op::New); })) return;
+  LoopLessons lessons;
+  for (int count = 0; count < kMaxRounds; ++count) {
+    Round round(graph, schedule, lessons);
+    if (round.analyse()) return round.edit_graph();
+  }
+}
+
+}  // namespace shoal::ir

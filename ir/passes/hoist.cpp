@@ -1,0 +1,54 @@
+// Moves loads and guards whose outcome no iteration can change to just before their loop, inner loops first. Floating
+// nodes need no help: the scheduler takes them out after their inputs.
+//
+//   LoopEntry s0                        v1 = GuardShape[7] v0, s0
+//   loop:                               v2 = Load[".x"] v1
+//     v1 = GuardShape[7] v0, s1   =>    LoopEntry s0
+//     v2 = Load[".x"] v1                loop:
+//
+// A hoisted guard runs even if the loop would never have reached it. If it fails, the builder forbids hoisting it
+// again.
+#include "ir/loop_analysis.h"
+#include "ir/passes/passes.h"
+
+namespace shoal::ir {
+namespace {
+
+void hoist_from(Graph& graph, const ControlFlow& flow, const Loop& loop) {
+  Node* entry = loop.entry();
+  if (!entry) return;
+  const Writes writes = writes_of(graph, flow, loop);
+  Invariants invariants(graph, loop);
+  std::vector<Node*> hoisted;
+  for (Block* block : loop.blocks) {
+    if (!is_worth_hoisting_from(graph, loop, *block)) continue;
+    for (Node* node : block->nodes) {
+      const bool can_move =
+          node->info().effect == Effect::Read || (node->is_guard() && node->hoisting != Hoisting::Forbidden);
+      if (!can_move || writes.may_change(reads_of(graph, node)) || !invariants.contains_inputs_of(node)) continue;
+      // What hangs from a guard stays behind, so the guard leaves as a copy.
+      Node* moved = graph.clone(node);
+      moved->set_control(entry->control());
+      if (moved->is_guard()) {
+        moved->set_state(entry->state());
+        moved->hoisting = Hoisting::Done;
+        entry->set_control(moved);
+      }
+      node->replace_with(moved);
+      hoisted.push_back(moved);
+    }
+    std::erase_if(block->nodes, [](const Node* node) { return node->is_replaced(); });
+  }
+  // The enclosing loop may take them further.
+  std::vector<Node*>& before = loop.preheader()->nodes;
+  before.insert(std::ranges::find(before, entry), hoisted.begin(), hoisted.end());
+}
+
+}  // namespace
+
+void hoist(Graph& graph) {
+  const ControlFlow flow(graph);
+  for (const Loop& loop : std::views::reverse(flow.loops())) hoist_from(graph, flow, loop);
+}
+
+}  // namespace shoal::ir

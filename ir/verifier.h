@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "base/result.h"
+#include "ir/graph.h"
+
+namespace shoal::ir {
+
+// Checks that each node has the inputs that ops.def asks for, that the chain forks only at a Branch or a Switch, and
+// that each value is computed before its uses on every path. The error names the node.
+tl::expected<void, std::string> verify(const Graph& graph);
+
+}  // namespace shoal::ir

@@ -1,0 +1,59 @@
+// What turns a lowered graph into machine code.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "base/result.h"
+#include "jit/deopt/exit_table.h"
+
+namespace shoal::jit {
+
+// Two views of the same memory.
+struct CodeMemory {
+  const uint8_t* start = nullptr;  // Null if there is no room.
+  uint8_t* writable = nullptr;
+};
+
+struct BackendInput {
+  const ir::Graph& graph;
+  const ir::Schedule& schedule;
+  const ExitPlanning& exits;
+  // An exit calls this with every register as it is, and returns what it leaves in the exit's result register.
+  const void* exit_stub;
+  // For one call, which gives memory that is aligned to 64 bytes.
+  std::function<CodeMemory(size_t bytes)> allocate;
+  bool verify;
+  // If not null, gets the back end's own intermediate form.
+  std::string* listing;
+};
+
+struct ExitSite {
+  uint32_t return_offset;  // Like all offsets here, from the entry.
+  uint16_t result_register;
+  std::vector<Location> locations;  // The guard's number, then the live values.
+};
+
+struct CallReturn {
+  uint32_t return_offset;
+  uint32_t call;  // In ExitTable::calls.
+};
+
+struct MachineCode {
+  const uint8_t* entry = nullptr;
+  size_t size = 0;
+  std::vector<ExitSite> exit_sites;
+  std::vector<CallReturn> call_returns;
+};
+
+class Backend {
+ public:
+  virtual ~Backend() = default;
+  virtual tl::expected<MachineCode, std::string> compile(const BackendInput& input) = 0;
+};
+
+// The one function that the LLVM module exports.
+inline constexpr const char* kMakeBackendSymbol = "shoal_make_backend";
+using MakeBackend = Backend* (*)();
+
+}  // namespace shoal::jit

@@ -1,0 +1,171 @@
+// Calls: finding the target, then inlining it or calling it as directly as possible.
+#include "jit/builder/builder.h"
+#include "runtime/errors.h"
+
+namespace shoal::jit {
+
+namespace op = bytecode::op;
+
+namespace {
+
+// Sizes are in instructions. A function this small costs less inlined than called.
+constexpr size_t kTinyFunction = 24;
+constexpr size_t kLargestInlined = 400;
+// For a whole graph. The more is used, the more often a call must run to get some.
+constexpr size_t kInliningBudget = 2000;
+constexpr double kLeastFrequency = 0.02;
+constexpr uint32_t kDeepestInlining = 12;
+constexpr uint32_t kMostRecursiveCopies = 2;
+
+}  // namespace
+
+bool Builder::should_inline(FunctionInfo* function, double frequency) {
+  if (!function->is_compiled() || function->realm != function_->realm) return false;
+  const FunctionRecord& record = FunctionRecord::of(function);
+  // Its size in bytes is a cheap bound, to spare large functions the analysis.
+  if (record.is_never_optimized || record.calls_of(function) == 0 ||
+      function->code->instructions.size() > 16 * kLargestInlined)
+    return false;
+  uint32_t depth = 0;
+  uint32_t copies = 0;
+  for (const Builder* builder = this; builder; builder = builder->caller_, ++depth)
+    copies += builder->function_ == function;
+  if (depth > kDeepestInlining || copies >= kMostRecursiveCopies) return false;
+
+  const size_t size = building_.analyses.try_emplace(function, *function->code).first->second.instruction_count();
+  const size_t total = building_.inlined_instructions + size;
+  const double share = static_cast<double>(total) / kInliningBudget;
+  const bool fits = size <= kTinyFunction
+                        ? share < 2
+                        : size <= kLargestInlined && share < 1 && frequency >= kLeastFrequency + share * share / 2;
+  if (fits) building_.inlined_instructions = total;
+  return fits;
+}
+
+Node* Builder::call_function(const Call& call, const Callee& callee) {
+  FunctionInfo* function = callee.function;
+  const double frequency = call.count * weight_;
+  if (a_.is_reachable() && should_inline(function, frequency)) {
+    rt_.events().report([&] { return event::Inlined{function_->place_of(instruction_.offset()), function->name()}; });
+    Node* result = Builder(building_, callee, this, frequency).build_inlined(call);
+    a_.origin = {inlining_, instruction_.offset()};
+    return result;
+  }
+  if (!function->is_compiled() || !takes_direct_calls(*function->code) ||
+      !call.new_target->is_constant(boxing::kUndefined))
+    return call_generic(call);
+
+  std::vector<Node*> inputs = {callee.node, call.receiver};
+  for (uint32_t i = 0; i < function->parameter_count; ++i)
+    inputs.push_back(i < call.arguments.size() ? call.arguments[i] : undefined());
+  if (building_.convention == Convention::Direct && function == building_.dependencies.functions[0]) {
+    return finish_call(a_.add_list(Op::CallSelf, Rep::Tagged, inputs));
+  }
+  if (!function->direct_entry) function->direct_entry = helpers::enter_generic;
+  inputs.insert(inputs.begin(), a_.load(heap_.constant(function), {offsetof(FunctionInfo, direct_entry),
+                                                                   ir::AliasClass::Engine, ir::MemoryType::Int64}));
+  return finish_call(a_.add_list(Op::Call, Rep::Tagged, inputs));
+}
+
+Node* Builder::call_generic(const Call& call) {
+  Node* callee = narrowed(call.callee);
+  if (may_guess(ExitReason::WrongType)) {
+    callee = expect(callee, types::kCallable);
+  } else {
+    Fork is_callable = fork_unless(a_.negation(a_.is(callee, types::kCallable)), ir::kUnlikely);
+    call_helper(HELPER(throw_not_callable), {callee});
+    a_.exit(plan(ExitReason::Unreached));
+    resume(std::move(is_callable));
+    callee = assume_type(callee, types::kCallable);
+  }
+  const Callable* constant = heap_.constant_as<Callable>(callee);
+  Node* executable =
+      constant ? heap_.constant(constant->executable) : a_.load(callee, heap_.executable(), types::kInternal);
+  Node* entry = a_.load(executable, {offsetof(Executable, entry), ir::AliasClass::Engine, ir::MemoryType::Int64});
+  Node* count = a_.int32(static_cast<int32_t>(call.arguments.size()));
+  return finish_call(a_.add(Op::Call, Rep::Tagged,
+                            {entry, callee, call.receiver, count, argument_list(call.arguments), call.new_target}));
+}
+
+Node* Builder::call_value(Call call, Value target) {
+  if (call.new_target->underlying() == call.callee->underlying()) call.new_target = heap_.constant(target);
+  call.callee = heap_.constant(target);
+  if (auto* function = target.try_as<Function>()) return call_function(call, {call.callee, function->info(), function});
+  if (const auto* native = target.try_as<NativeFunction>();
+      native && native->executable->realm == function_->realm && may_guess()) {
+    if (Node* result = call_known(call, native->known)) return result;
+  }
+  if (const auto* bound = target.try_as<BoundFunction>();
+      bound && call.new_target->is_constant(boxing::kUndefined) && bound->target->is<Function>()) {
+    std::vector<Node*> arguments;
+    for (const Value argument : bound->arguments->items()) arguments.push_back(heap_.constant(argument));
+    arguments.insert(arguments.end(), call.arguments.begin(), call.arguments.end());
+    return this->call({heap_.constant(bound->target), heap_.constant(bound->receiver), arguments, call.new_target,
+                       nullptr, call.count});
+  }
+  return call_generic(call);
+}
+
+// A closure that this graph made itself.
+std::optional<Callee> Builder::fresh_closure(Node* node) {
+  Node* closure = node->underlying();
+  if (!closure->is(Op::New) || !closure->type.is(types::kCallable)) return std::nullopt;
+  return Callee{closure, heap_.constant_as<FunctionInfo>(a_.load(closure, heap_.executable())), nullptr};
+}
+
+Node* Builder::call(const Call& call) {
+  if (const std::optional<Value> target = heap_.value_of(call.callee); target && !target->is_hole())
+    return call_value(call, *target);
+  if (const std::optional<Callee> closure = fresh_closure(call.callee)) return call_function(call, *closure);
+
+  // A polymorphic method load has left a choice among constants. Each gets its own call.
+  if (const Node* phi = call.callee->underlying();
+      phi->is(Op::Phi) && phi->control()->is(Op::Merge) && phi->input_count() <= PropertySite::kMaxEntries &&
+      std::ranges::all_of(phi->inputs(), [&](Node* input) { return heap_.constant_as<Callable>(input) != nullptr; })) {
+    Join done;
+    Call share = call;
+    share.count /= phi->input_count();
+    checkpoint();
+    for (uint32_t i = 0; i + 1 < phi->input_count(); ++i) {
+      Fork others = fork_unless(a_.add(Op::Equal, {call.callee, phi->input(i)}));
+      jump(done, {call_value(share, *heap_.value_of(phi->input(i)))});
+      resume(std::move(others));
+    }
+    return finish(done, call_value(share, *heap_.value_of(phi->input(phi->input_count() - 1))));
+  }
+
+  const CallSite::State state = call.site && may_guess() ? call.site->state : CallSite::State::Megamorphic;
+  if (state == CallSite::State::OneTarget && may_guess(ExitReason::WrongTarget)) {
+    expect_value(call.callee, call.site->target, ExitReason::WrongTarget);
+    return call_value(call, call.site->target);
+  }
+  if (state != CallSite::State::Uninitialized && state != CallSite::State::Megamorphic &&
+      call.site->target->is<Function>()) {
+    Function* sample = call.site->target->as<Function>();
+    Node* callable = expect(call.callee, types::kCallable, ExitReason::WrongTarget);
+    Node* has_same_code =
+        a_.add(Op::Equal, {a_.load(callable, heap_.executable(), types::kInternal), heap_.constant(sample->info())});
+    return call_function(call, {a_.add_guard(Op::GuardThat, {callable, has_same_code}, plan(ExitReason::WrongTarget)),
+                                sample->info(), sample});
+  }
+  return call_generic(call);
+}
+
+void Builder::visit_call(Register callee, Node* receiver, bytecode::RegisterRange arguments, Node* new_target,
+                         CallSite& site) {
+  if (!exit_if_unreached(site.count != 0))
+    acc() = call({reg(callee), receiver, values_of(arguments), new_target, &site, site.count});
+}
+
+void Builder::visit(const op::CallProperty& op) {
+  visit_call(op.callee, reg(op.receiver), op.arguments, undefined(), site<CallSite>(op.site));
+}
+void Builder::visit(const op::CallUndefinedReceiver& op) {
+  visit_call(op.callee, undefined(), op.arguments, undefined(), site<CallSite>(op.site));
+}
+void Builder::visit(const op::Construct& op) {
+  visit_call(op.callee, reg(op.receiver), op.arguments, assume_type(reg(op.new_target), types::kCallable),
+             site<CallSite>(op.site));
+}
+
+}  // namespace shoal::jit

@@ -1,0 +1,46 @@
+#include "jit/code.h"
+
+#include "jit/code_registry.h"
+#include "jit/function_record.h"
+
+namespace shoal::jit {
+namespace {
+
+template <typename Site>
+const Site* site_at(const std::vector<Site>& sites, ptrdiff_t offset) {
+  const auto site = std::ranges::lower_bound(sites, offset, {}, &Site::return_offset);
+  return site != sites.end() && site->return_offset == offset ? &*site : nullptr;
+}
+
+}  // namespace
+
+Code::~Code() { registry_->forget(*this); }
+
+void Code::invalidate(std::string_view reason) { registry_->invalidate(*this, reason); }
+
+void Code::trace(gc::Visitor& visitor) const {
+  for (Cell* cell : constants) visitor.visit_pinned(cell);
+}
+
+const ExitSite* Code::exit_at(const void* return_address) const {
+  return site_at(machine.exit_sites, static_cast<const uint8_t*>(return_address) - machine.entry);
+}
+
+const CallReturn* Code::call_at(const void* return_address) const {
+  return site_at(machine.call_returns, static_cast<const uint8_t*>(return_address) - machine.entry);
+}
+
+std::vector<FrameSummary> Code::frames_at(ir::Origin origin) const {
+  std::vector<FrameSummary> frames;
+  for (;; origin = call_sites[origin.inlining]) {
+    frames.push_back({functions[origin.inlining], nullptr, origin.offset, false});
+    if (origin.inlining == 0) return frames;
+  }
+}
+
+void FunctionRecord::trace(gc::Visitor& visitor) {
+  if (code) code->trace(visitor);
+  for (const auto& [header, entry] : loop_code) entry->trace(visitor);
+}
+
+}  // namespace shoal::jit

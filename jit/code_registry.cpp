@@ -1,0 +1,104 @@
+#include "jit/code_registry.h"
+
+#include <set>
+
+#include "jit/function_record.h"
+#include "jit/x64/stubs.h"
+
+namespace shoal::jit {
+
+CodeSpace& CodeRegistry::space() {
+  if (!space_) space_ = std::make_shared<CodeSpace>();
+  return *space_;
+}
+
+void CodeRegistry::install(const std::shared_ptr<Code>& code) {
+  FunctionInfo* function = code->function();
+  FunctionRecord& record = FunctionRecord::of(function);
+  std::shared_ptr<Code>& slot = code->loop_header ? record.loop_code[*code->loop_header] : record.code;
+  SHOAL_CHECK(!slot);
+  slot = code;
+  rt_.heap.write_barrier(function);
+  code->state = Code::State::Installed;
+  by_entry_[code->machine.entry] = code.get();
+
+  auto* entry = const_cast<uint8_t*>(code->machine.entry);
+  if (code->convention == Convention::Generic) function->entry = reinterpret_cast<Entry>(entry);
+  if (code->convention == Convention::Direct) {
+    function->direct_entry = reinterpret_cast<DirectEntry>(entry);
+    function->entry = helpers::enter_direct;
+  }
+}
+
+void CodeRegistry::discard(Code& code) {
+  if (code.state != Code::State::Installed) return;
+  code.state = Code::State::Discarded;
+  retired_.push_back(code.shared_from_this());
+  FunctionInfo* function = code.function();
+  FunctionRecord& record = FunctionRecord::of(function);
+  ++record.discard_count;
+  record.calls_at_reset = record.calls_of(function);
+  record.iterations_at_reset = record.iterations;
+  record.iterations_in_one_call = 0;
+  if (code.loop_header) {
+    record.loop_code.erase(*code.loop_header);
+    return;
+  }
+  record.code.reset();
+  record.wind(function, 1);
+  function->entry = rt_.interpreter_entry;
+  function->direct_entry = helpers::enter_generic;
+}
+
+void CodeRegistry::invalidate(Code& code, std::string_view reason) {
+  if (code.state == Code::State::Invalidated) return;
+  // Retired code that is not running keeps nothing alive, not even its function.
+  if (code.state != Code::State::Discarded)
+    rt_.events().report([&] { return event::Invalidated{code.place(), std::string(reason)}; });
+  discard(code);
+  code.state = Code::State::Invalidated;
+  for_each_frame([&](NativeLink& link, const Place& place) {
+    if (place.code != &code || code.exit_at(place.return_address)) return;
+    // A leaf call has no exit after it, and so must not break assumptions.
+    SHOAL_CHECK(code.call_at(place.return_address));
+    std::unique_ptr<CodeBlock>& stub = code.invalidation_stubs[place.return_address];
+    if (!stub) {
+      stub = make_invalidation_stub(*space_, &invalidated_return, place.return_address);
+      SHOAL_CHECK(stub);
+      redirected_[stub->start()] = place;
+    }
+    link.return_address = stub->start();
+  });
+}
+
+void CodeRegistry::sweep() {
+  if (retired_.empty()) return;
+  std::set<const Code*> running;
+  for_each_frame([&](NativeLink& /*link*/, const Place& place) { running.insert(place.code); });
+  std::erase_if(retired_, [&](const std::shared_ptr<Code>& code) { return !running.contains(code.get()); });
+}
+
+void CodeRegistry::forget(const Code& code) {
+  by_entry_.erase(code.machine.entry);
+  for (const auto& [return_address, stub] : code.invalidation_stubs) redirected_.erase(stub->start());
+}
+
+CodeRegistry::Place CodeRegistry::find(const void* return_address) const {
+  if (!space_ || !space_->contains(return_address)) return {};
+  if (const auto stub = redirected_.find(return_address); stub != redirected_.end()) return stub->second;
+  const auto nearest = by_entry_.upper_bound(return_address);
+  return nearest != by_entry_.end() && nearest->second->contains(return_address)
+             ? Place{nearest->second, return_address}
+             : Place{};
+}
+
+[[gnu::noinline]] void CodeRegistry::for_each_frame(const std::function<void(NativeLink&, const Place&)>& visit) const {
+  if (by_entry_.empty()) return;
+  for (auto* link = static_cast<NativeLink*>(__builtin_frame_address(0));
+       reinterpret_cast<uintptr_t>(link) < rt_.stack_base; link = link->caller) {
+    if (const Place place = find(link->return_address); place.code) visit(*link, place);
+    if (link->caller <= link) break;
+  }
+}
+
+}  // namespace shoal::jit

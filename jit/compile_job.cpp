@@ -1,0 +1,36 @@
+#include "jit/compile_job.h"
+
+namespace shoal::jit {
+
+void CompileJob::run(Backend& backend) {
+  auto listing = ir::run_pipeline(graph, passes, pipeline);
+  if (!listing) {
+    error = listing.error();
+    is_internal_error = true;
+    return;
+  }
+  printed = std::move(*listing);
+
+  const ir::Schedule schedule(graph);
+  ExitPlanning exits(graph, schedule);
+  node_count = schedule.live_nodes().size();
+  bool is_full = false;
+  const auto allocate = [&](size_t bytes) {
+    code->block = space->allocate(bytes);
+    is_full = !code->block;
+    return is_full ? CodeMemory() : CodeMemory{code->block->start(), code->block->writable()};
+  };
+  auto machine =
+      backend.compile({graph, schedule, exits, exit_stub, allocate, pipeline.verify, prints_llvm ? &printed : nullptr});
+  if (!machine) {
+    error = is_full ? "the code space is full" : machine.error();
+    is_internal_error = !is_full;
+    return;
+  }
+  std::ranges::sort(machine->exit_sites, {}, &ExitSite::return_offset);
+  std::ranges::sort(machine->call_returns, {}, &CallReturn::return_offset);
+  code->machine = std::move(*machine);
+  code->exits = std::move(exits.table);
+}
+
+}  // namespace shoal::jit

@@ -1,0 +1,28 @@
+// One compilation: the graph is built on the engine's thread, and all the rest needs no engine and may run on another.
+#pragma once
+
+#include "ir/pipeline.h"
+#include "jit/code.h"
+
+namespace shoal::jit {
+
+struct CompileJob {
+  // Runs the passes and the back end, and fills in `code` or else `error`.
+  void run(Backend& backend);
+
+  std::shared_ptr<Code> code;
+  ir::Graph graph;
+  std::vector<const ir::Pass*> passes;
+  ir::PipelineOptions pipeline;
+  CodeSpace* space = nullptr;
+  const void* exit_stub = nullptr;
+  bool prints_llvm = false;
+
+  std::string printed;
+  std::string error;
+  bool is_internal_error = false;
+  size_t node_count = 0;
+  double milliseconds = 0;
+};
+
+}  // namespace shoal::jit

@@ -1,0 +1,73 @@
+// What the compiler remembers about one function: how warm it is, its code, and which guesses in it have failed.
+#pragma once
+
+#include <map>
+
+#include "ir/op.h"
+#include "runtime/function_info.h"
+
+namespace shoal::jit {
+
+class Code;
+
+// The exits that the guards built for one instruction have taken.
+struct Failures {
+  // An exit normally teaches the interpreter's feedback enough. This many mean that it cannot.
+  static constexpr uint32_t kPatience = 4;
+
+  bool has(ir::ExitReason reason) const { return (reasons >> static_cast<int>(reason) & 1) != 0; }
+  bool forbids_guessing() const { return count >= kPatience; }
+
+  uint32_t reasons = 0;
+  uint32_t count = 0;
+  // Code with a serial number up to this was built before the last failure, so its own tells nothing new.
+  uint64_t known_since = 0;
+  bool forbids_hoisting = false;
+};
+
+class FunctionRecord final : public CompilerData {
+ public:
+  static FunctionRecord& of(FunctionInfo* function) {
+    if (!function->compiler_data) function->compiler_data = std::make_unique<FunctionRecord>();
+    return static_cast<FunctionRecord&>(*function->compiler_data);
+  }
+
+  void trace(gc::Visitor& visitor) override;
+
+  Failures failures_at(bytecode::Offset offset) const {
+    const auto found = failures.find(offset);
+    return found == failures.end() ? Failures() : found->second;
+  }
+
+  // Interpreted calls so far, including those that the function's countdown has not yet reported.
+  uint64_t calls_of(const FunctionInfo* function) const { return calls + (int64_t{wound_to} - function->countdown); }
+
+  // The compiler is next told after this many calls.
+  void wind(FunctionInfo* function, int32_t until_next) {
+    calls = calls_of(function);
+    function->countdown = wound_to = until_next - 1;
+  }
+
+  uint64_t calls = 0;
+  int32_t wound_to = 0;
+  uint64_t iterations = 0;
+  // The counts when its code was last thrown away: it has to warm up again from there.
+  uint64_t calls_at_reset = 0;
+  uint64_t iterations_at_reset = 0;
+  // To tell one long call from many short ones.
+  uint64_t calls_at_last_loop = 0;
+  uint64_t iterations_in_one_call = 0;
+
+  std::shared_ptr<Code> code;
+  std::map<bytecode::Offset, std::shared_ptr<Code>> loop_code;  // By header.
+
+  std::map<bytecode::Offset, Failures> failures;
+  uint32_t discard_count = 0;
+  uint32_t hoisting_failures = 0;
+  // One of its handlers has caught something in optimized code, so they are worth compiling.
+  bool catches = false;
+  bool is_never_optimized = false;
+  bool wants_loop_entry = false;
+};
+
+}  // namespace shoal::jit

@@ -1,0 +1,90 @@
+#include "jit/helpers.h"
+
+#include "base/arithmetic.h"
+#include "runtime/array.h"
+#include "runtime/conversions.h"
+#include "runtime/function_info.h"
+#include "runtime/inline_cache.h"
+#include "runtime/runtime.h"
+
+namespace shoal::jit::helpers {
+
+Cell* allocate(Runtime& rt, uint64_t header, size_t bytes) {
+  return static_cast<Cell*>(rt.heap.allocate_slow(header, bytes));
+}
+
+void record_write(Runtime& rt, Cell* owner, const void* slot) { rt.heap.record_write(owner, slot); }
+
+[[clang::preserve_most]] int32_t wrap_to_int32(double number) { return double_to_int32(number); }
+
+Result<Value> binary(Runtime& rt, BinaryOperator op, Value left, Value right) { return apply(rt, op, left, right); }
+
+Result<Value> unary(Runtime& rt, UnaryOperator op, Value operand) { return apply(rt, op, operand); }
+
+Result<Value> number_value(Runtime& rt, Value value) { return Value::number(TRY(to_number(rt, value))); }
+
+Result<Value> key_value(Runtime& rt, Value value) {
+  return value.is_object() ? TRY(to_property_key(rt, value)).to_value(rt) : value;
+}
+
+Value sloppy_receiver(Runtime& rt, Value value) { return to_sloppy_receiver(rt, value); }
+
+bool is_truthy(Runtime& /*rt*/, Value value) { return to_boolean(value); }
+
+void flatten(Runtime& rt, RopeString* rope) { rope->flatten(rt); }
+
+Result<Value> call_runtime(Runtime& rt, RuntimeCode code, const Value* arguments, uint32_t count) {
+  return code(rt, {arguments, count});
+}
+
+Object* object_literal(Runtime& rt, FunctionInfo* owner, const bytecode::op::CreateObjectLiteral* op,
+                       const Value* values) {
+  return cached::create_object_literal(rt, owner, owner->feedback_at<LiteralSite>(op->site), op->first_name,
+                                       {values, op->values.count}, op->capacity);
+}
+
+Array* array_literal(Runtime& rt, FunctionInfo* owner, LiteralSite& site, const Value* values, uint32_t count) {
+  return cached::create_array_literal(rt, owner, site, {values, count});
+}
+
+Object* arguments_object(Runtime& rt, Function* callee, const Value* arguments, uint32_t count) {
+  return make_arguments(rt, callee, {arguments, count});
+}
+
+Array* rest_array(Runtime& rt, const Value* arguments, uint32_t count, uint32_t skipped) {
+  return make_array(rt, std::span(arguments, count).subspan(std::min(count, skipped)));
+}
+
+void grow_elements(Runtime& rt, Array* array) {
+  constexpr uint32_t kLeastGrowth = 4;
+  reserve_elements(rt, array, array->length + array->length / 2 + kLeastGrowth);
+}
+
+void migrate_if_deprecated(Runtime& rt, Value value) {
+  if (value.is_object() && rt.shape_of(value.cell())->is_deprecated) migrate(rt, value.as<Object>());
+}
+
+Value enter_direct(Callable* callee, Value receiver, uint32_t count, const Value* arguments, Value /*new_target*/) {
+  const auto argument = [&](uint32_t index) { return index < count ? arguments[index] : Value::undefined(); };
+  auto* function = static_cast<Function*>(callee);
+  return function->info()->direct_entry(function, receiver, argument(0), argument(1), argument(2), argument(3));
+}
+
+Value enter_generic(Function* callee, Value receiver, Value first, Value second, Value third, Value fourth) {
+  const Value arguments[kDirectParameters] = {first, second, third, fourth};
+  return callee->executable->entry(callee, receiver, callee->info()->parameter_count, arguments, Value::undefined());
+}
+
+}  // namespace shoal::jit::helpers
+
+namespace shoal::jit {
+
+ir::Engine engine_addresses(Runtime& rt) {
+  return {.runtime = reinterpret_cast<uint64_t>(&rt),
+          .allocation_buffer = reinterpret_cast<uint64_t>(&rt.heap.buffer()),
+          .allocate = COLD_HELPER(helpers::allocate).address,
+          .record_write = COLD_HELPER(helpers::record_write).address,
+          .wrap_to_int32 = PURE_HELPER(helpers::wrap_to_int32).address};
+}
+
+}  // namespace shoal::jit

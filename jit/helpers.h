@@ -1,0 +1,96 @@
+// The C++ functions that compiled code calls. Most are the runtime's own, behind a thunk that returns one word.
+#pragma once
+
+#include <string_view>
+
+#include "ir/graph.h"
+#include "runtime/feedback.h"
+#include "runtime/operators.h"
+#include "runtime/runtime_functions.h"
+
+namespace shoal::jit {
+
+struct Helper {
+  std::string_view name;
+  uint64_t address;
+};
+
+namespace detail {
+
+inline Value as_word(Value value) { return value; }
+inline Value as_word(bool value) { return Value::boolean(value); }
+inline Value as_word(Failure /*failure*/) { return Value::thrown(); }
+template <typename T>
+Value as_word(T* cell) {
+  return Value(cell);
+}
+template <typename T>
+Value as_word(Result<T> result) {
+  if (!result) return Value::thrown();
+  if constexpr (std::is_void_v<T>) {
+    return Value::undefined();
+  } else {
+    return as_word(*result);
+  }
+}
+
+template <auto kFunction>
+struct Thunk;
+
+template <typename R, typename... Parameters, R (*kFunction)(Parameters...)>
+struct Thunk<kFunction> {
+  static Value call(Parameters... arguments) {
+    if constexpr (std::is_void_v<R>) {
+      kFunction(arguments...);
+      return Value::undefined();
+    } else {
+      return as_word(kFunction(arguments...));
+    }
+  }
+  [[clang::preserve_most]] static Value call_cold(Parameters... arguments) { return call(arguments...); }
+};
+
+}  // namespace detail
+
+// Whatever the function returns arrives as a value, or as Value::thrown().
+#define HELPER(function) \
+  (::shoal::jit::Helper{#function, reinterpret_cast<uint64_t>(&::shoal::jit::detail::Thunk<function>::call)})
+// The same for a slow path: see ir::Leaf.
+#define COLD_HELPER(function) \
+  (::shoal::jit::Helper{#function, reinterpret_cast<uint64_t>(&::shoal::jit::detail::Thunk<function>::call_cold)})
+// A function of doubles, called as it is.
+#define PURE_HELPER(function) (::shoal::jit::Helper{#function, reinterpret_cast<uint64_t>(&function)})
+
+ir::Engine engine_addresses(Runtime& rt);
+
+// What the runtime does not already offer in this form.
+namespace helpers {
+
+Cell* allocate(Runtime& rt, uint64_t header, size_t bytes);
+void record_write(Runtime& rt, Cell* owner, const void* slot);
+[[clang::preserve_most]] int32_t wrap_to_int32(double number);
+
+Result<Value> binary(Runtime& rt, BinaryOperator op, Value left, Value right);
+Result<Value> unary(Runtime& rt, UnaryOperator op, Value operand);
+Result<Value> number_value(Runtime& rt, Value value);
+Result<Value> key_value(Runtime& rt, Value value);
+Value sloppy_receiver(Runtime& rt, Value value);
+bool is_truthy(Runtime& rt, Value value);
+void flatten(Runtime& rt, RopeString* rope);
+
+Result<Value> call_runtime(Runtime& rt, RuntimeCode code, const Value* arguments, uint32_t count);
+Object* object_literal(Runtime& rt, FunctionInfo* owner, const bytecode::op::CreateObjectLiteral* op,
+                       const Value* values);
+Array* array_literal(Runtime& rt, FunctionInfo* owner, LiteralSite& site, const Value* values, uint32_t count);
+Object* arguments_object(Runtime& rt, Function* callee, const Value* arguments, uint32_t count);
+Array* rest_array(Runtime& rt, const Value* arguments, uint32_t count, uint32_t skipped);
+// Makes room for one more element.
+void grow_elements(Runtime& rt, Array* array);
+void migrate_if_deprecated(Runtime& rt, Value value);
+
+// The two calling conventions in terms of each other. `enter_direct` serves a function whose code has the direct one.
+Value enter_direct(Callable* callee, Value receiver, uint32_t count, const Value* arguments, Value new_target);
+Value enter_generic(Function* callee, Value receiver, Value first, Value second, Value third, Value fourth);
+
+}  // namespace helpers
+}  // namespace shoal::jit
