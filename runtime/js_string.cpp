@@ -1,6 +1,7 @@
 #include "runtime/js_string.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 
 #include "base/unicode.h"
@@ -20,26 +21,6 @@ SHOAL_INLINE T* allocate(Runtime& rt, uint32_t length, bool is_two_byte, size_t 
   string->length = length;
   string->flags = is_two_byte ? String::kTwoByte : 0;
   return string;
-}
-
-// Most strings are short, and two overlapping moves copy those without a call.
-SHOAL_INLINE void copy_bytes(void* target, const void* source, size_t count) {
-  auto* to = static_cast<uint8_t*>(target);
-  const auto* from = static_cast<const uint8_t*>(source);
-  const auto copy_ends = [&](size_t half) {
-    std::memcpy(to, from, half);
-    std::memcpy(to + count - half, from + count - half, half);
-  };
-  if (count > 16) {
-    std::memcpy(to, from, count);
-  } else if (count >= 8) {
-    copy_ends(8);
-  } else if (count >= 4) {
-    copy_ends(4);
-  } else if (count > 0) {
-    copy_ends(1);
-    to[count / 2] = from[count / 2];
-  }
 }
 
 SHOAL_INLINE void write_text(FlatString* string, uint32_t offset, StringView text) {
@@ -192,29 +173,38 @@ bool strings_equal(Runtime& rt, String* a, String* b) {
   return a->view(rt) == b->view(rt);
 }
 
-void StringBuilder::append_wide(char16_t unit) {
-  if (!is_two_byte_) {
-    utf16_ = StringView(std::string_view(latin1_)).to_utf16();
-    latin1_ = {};
-    is_two_byte_ = true;
-  }
-  utf16_.push_back(unit);
+void StringBuilder::grow(uint32_t length) {
+  capacity_ = std::clamp(2 * capacity_, length, String::kMaxLength);
+  if (!is_two_byte()) narrow_capacity_ = capacity_;
+  const bool is_first = data_ == first_buffer_;
+  data_ = static_cast<uint8_t*>(std::realloc(is_first ? nullptr : data_, size_t{2} * capacity_));
+  SHOAL_CHECK(data_);
+  if (is_first) std::memcpy(data_, first_buffer_, sizeof first_buffer_);
 }
 
-void StringBuilder::append(StringView text) {
-  is_too_long_ |= length() + text.length() > String::kMaxLength;
+void StringBuilder::append_unit(char16_t unit) {
+  if (is_two_byte() && length_ < capacity_)
+    wide_data()[length_++] = unit;
+  else
+    append_text(std::u16string_view(&unit, 1));
+}
+
+void StringBuilder::append_text(StringView text) {
+  const uint32_t length = length_ + text.length();
+  is_too_long_ |= length > String::kMaxLength;
   if (is_too_long_) return;
-  if (!is_two_byte_ && !text.is_two_byte()) {
-    latin1_.append(reinterpret_cast<const char*>(text.latin1().data()), text.length());
-  } else if (!is_two_byte_ && fits_latin1(text.utf16())) {
-    latin1_.resize(latin1_.size() + text.length());
-    std::ranges::transform(text.utf16(), latin1_.end() - text.length(),
-                           [](char16_t unit) { return static_cast<char>(unit); });
-  } else if (text.length() > 0) {
-    append_wide(text[0]);
-    utf16_.resize(utf16_.size() + text.length() - 1);
-    text.visit([&](auto units) { std::copy(units.begin(), units.end(), utf16_.end() - units.size()); });
+  if (length > capacity_) grow(length);
+  if (!is_two_byte() && text.is_two_byte() && !fits_latin1(text.utf16())) {
+    for (uint32_t index = length_; index-- > 0;) wide_data()[index] = data_[index];
+    narrow_capacity_ = 0;
   }
+  text.visit([&](auto units) {
+    if (is_two_byte())
+      std::copy(units.begin(), units.end(), wide_data() + length_);
+    else
+      std::copy(units.begin(), units.end(), data_ + length_);
+  });
+  length_ = length;
 }
 
 void StringBuilder::append_code_point(char32_t code_point) {
@@ -224,8 +214,9 @@ void StringBuilder::append_code_point(char32_t code_point) {
 }
 
 Result<String*> StringBuilder::finish() {
-  if (is_too_long_ || length() > String::kMaxLength) return throw_too_long(rt_);
-  return is_two_byte_ ? make_string(rt_, std::u16string_view(utf16_)) : make_string(rt_, std::string_view(latin1_));
+  if (is_too_long_) return throw_too_long(rt_);
+  return make_string(rt_, is_two_byte() ? StringView(std::u16string_view(wide_data(), length_))
+                                        : StringView(std::span<const uint8_t>(data_, length_)));
 }
 
 }  // namespace shoal

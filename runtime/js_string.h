@@ -134,34 +134,72 @@ bool strings_equal(Runtime& rt, String* a, String* b);
 FlatString* intern(Runtime& rt, String* string);
 FlatString* intern(Runtime& rt, StringView text);
 
+// Most strings are short, and two overlapping moves copy those without a call.
+SHOAL_INLINE void copy_bytes(void* target, const void* source, size_t count) {
+  auto* to = static_cast<uint8_t*>(target);
+  const auto* from = static_cast<const uint8_t*>(source);
+  const auto copy_ends = [&](size_t half) {
+    __builtin_memcpy(to, from, half);
+    __builtin_memcpy(to + count - half, from + count - half, half);
+  };
+  if (count > 16) {
+    __builtin_memcpy(to, from, count);
+  } else if (count >= 8) {
+    copy_ends(8);
+  } else if (count >= 4) {
+    copy_ends(4);
+  } else if (count > 0) {
+    copy_ends(1);
+    to[count / 2] = from[count / 2];
+  }
+}
+
 // Collects text outside the heap, as Latin-1 for as long as it can.
 class StringBuilder {
  public:
   explicit StringBuilder(Runtime& rt) : rt_(rt) {}
-
-  void append(char16_t unit) {
-    if (!is_two_byte_ && unit <= 0xff) [[likely]]
-      return latin1_.push_back(static_cast<char>(unit));
-    append_wide(unit);
+  StringBuilder(const StringBuilder&) = delete;
+  StringBuilder& operator=(const StringBuilder&) = delete;
+  ~StringBuilder() {
+    if (data_ != first_buffer_) __builtin_free(data_);
   }
-  void append(StringView text);
+
+  SHOAL_INLINE void append(char16_t unit) {
+    if (unit <= 0xff && length_ < narrow_capacity_) [[likely]]
+      data_[length_++] = static_cast<uint8_t>(unit);
+    else
+      append_unit(unit);
+  }
+  SHOAL_INLINE void append(StringView text) {
+    if (text.is_two_byte() || length_ + text.length() > narrow_capacity_) [[unlikely]]
+      return append_text(text);
+    copy_bytes(data_ + std::exchange(length_, length_ + text.length()), text.latin1().data(), text.length());
+  }
   void append(String* string) { append(string->view(rt_)); }
   void append_code_point(char32_t code_point);
 
-  size_t length() const { return is_two_byte_ ? utf16_.size() : latin1_.size(); }
+  size_t length() const { return length_; }
 
   // Text past kMaxLength is dropped; then this is true, and finish throws a RangeError.
   bool is_too_long() const { return is_too_long_; }
   Result<String*> finish();
 
  private:
-  void append_wide(char16_t unit);
+  static constexpr uint32_t kFirstCapacity = 128;
+
+  bool is_two_byte() const { return narrow_capacity_ == 0; }
+  char16_t* wide_data() { return reinterpret_cast<char16_t*>(data_); }
+  void append_unit(char16_t unit);
+  void append_text(StringView text);
+  void grow(uint32_t length);
 
   Runtime& rt_;
-  std::string latin1_;
-  std::u16string utf16_;
-  bool is_two_byte_ = false;
+  uint8_t* data_ = first_buffer_;
+  uint32_t length_ = 0;
+  uint32_t capacity_ = kFirstCapacity;         // In code units, with room for each to become two bytes.
+  uint32_t narrow_capacity_ = kFirstCapacity;  // The same, or 0 once they have.
   bool is_too_long_ = false;
+  alignas(char16_t) uint8_t first_buffer_[2 * kFirstCapacity];
 };
 
 }  // namespace shoal
