@@ -1,0 +1,28 @@
+// Object, Function.prototype, Reflect and Proxy.
+function thrown(action) {
+  try { action(); } catch (error) { return error.name; }
+}
+
+const show = (value) => JSON.stringify(value);
+const source = { b: 1, get a() { delete this.c; return 2; }, c: 3, 1: 4 };
+print(Object.keys(source), show(Object.assign({ z: 0 }, source, null, 'x')), show(Object.entries(source)));
+// expect: 1,b,a,c {"0":"x","1":4,"z":0,"b":1,"a":2} [["1",4],["b",1],["a",2]]
+print(show(Object.fromEntries(new Map([['k', 1]]))), show(Object.groupBy([1, 2, 3], (n) => n % 2)));
+// expect: {"k":1} {"0":[2],"1":[1,3]}
+const made = Object.create(null, { fixed: { value: 1 } });
+print(show(Object.getOwnPropertyDescriptors(made)), Object.getPrototypeOf(made), Object.hasOwn(made, 'fixed'));
+// expect: {"fixed":{"value":1,"writable":false,"enumerable":false,"configurable":false}} null true
+print(Object.isFrozen(Object.freeze({ a: 1 })), Object.isSealed({}), Object.is(0, -0), ({}).hasOwnProperty('toString'));
+// expect: true false false false
+print([null, [], new Date(0), Symbol(), new Map(), () => {}].map((value) => Object.prototype.toString.call(value)));
+// expect: [object Null],[object Array],[object Date],[object Symbol],[object Map],[object Function]
+function add(a, b) { return this.base + a + b; }
+const bound = add.bind({ base: 1 }, 2);
+print(bound(3), bound.name, bound.length, add.apply({ base: 0 }, [1, 2]), add.call({ base: 5 }, 1, 1));
+// expect: 6 bound add 1 3 7
+print(add.toString(), Math.max.toString());
+// expect: function add(a, b) { return this.base + a + b; } function max() { [native code] }
+print(Reflect.ownKeys({ a: 1, 0: 2 }), Reflect.set(made, 'fixed', 2), Reflect.construct(Date, [5]).getTime());
+// expect: 0,a false 5
+const { proxy, revoke } = Proxy.revocable({}, { get: (_, key) => key + '!' });
+print(proxy.hello, revoke(), thrown(() => proxy.hello)); // expect: hello! undefined TypeError
