@@ -1,21 +1,27 @@
 #include "base/type_set.h"
 
-#include <string_view>
-
 namespace shoal {
+namespace {
+
+struct Name {
+  TypeSet set;
+  std::string_view text;
+};
+
+// Larger sets come first.
+constexpr Name kNames[] = {
+    {types::kAny, "any"},
+    {types::kValue, "value"},
+    {types::kCell, "cell"},
+    {types::kNumber, "number"},
+#define X(Name, text) {types::k##Name, text},
+    SHOAL_VALUE_TYPES(X)
+#undef X
+};
+
+}  // namespace
 
 std::string to_string(TypeSet set) {
-  struct Name {
-    TypeSet set;
-    std::string_view text;
-  };
-  static constexpr Name kNames[] = {{types::kAny, "any"},
-                                    {types::kValue, "value"},
-                                    {types::kNumber, "number"},
-#define X(Name, text) {types::k##Name, text},
-                                    SHOAL_VALUE_TYPES(X)
-#undef X
-  };
   std::string result;
   for (const Name& name : kNames) {
     if (!name.set.is(set)) continue;
@@ -24,6 +30,13 @@ std::string to_string(TypeSet set) {
     result += name.text;
   }
   return result.empty() ? "none" : result;
+}
+
+std::optional<TypeSet> type_set_named(std::string_view text) {
+  for (const Name& name : kNames) {
+    if (name.text == text) return name.set;
+  }
+  return text == "none" ? std::optional(types::kNone) : std::nullopt;
 }
 
 }  // namespace shoal

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace shoal {
@@ -60,6 +61,8 @@ inline constexpr TypeSet kAny = kValue | kHole | kInternal;
 
 // "int32|string", or a shorter name such as "number" or "any".
 std::string to_string(TypeSet set);
+// For one such name.
+std::optional<TypeSet> type_set_named(std::string_view text);
 
 // A cell's kind byte is ordered so that compiled code can tell these types apart with one comparison.
 namespace cell_kinds {

@@ -33,7 +33,7 @@ const CallReturn* Code::call_at(const void* return_address) const {
 std::vector<FrameSummary> Code::frames_at(ir::Origin origin) const {
   std::vector<FrameSummary> frames;
   for (;; origin = call_sites[origin.inlining]) {
-    frames.push_back({functions[origin.inlining], nullptr, origin.offset, false});
+    frames.push_back({functions[origin.inlining], nullptr, origin.offset});
     if (origin.inlining == 0) return frames;
   }
 }

@@ -16,12 +16,11 @@ struct NativeLink {
 FrameSummary summarize(Frame* frame) {
   if (!frame->pc) {
     const CallInfo& call = static_cast<NativeFrame*>(frame)->call;
-    return {nullptr, call.callee, 0, call.is_construct()};
+    return {nullptr, call.callee, 0};
   }
   InterpreterFrame& interpreted = *static_cast<InterpreterFrame*>(frame);
   FunctionInfo* info = interpreted.function()->info();
-  const Value new_target = interpreted[bytecode::Register::NewTarget];
-  return {info, nullptr, static_cast<bytecode::Offset>(frame->pc - info->instructions), new_target.is_callable()};
+  return {info, nullptr, static_cast<bytecode::Offset>(frame->pc - info->instructions)};
 }
 
 }  // namespace

@@ -27,12 +27,11 @@ struct InterpreterFrame : Frame {
   Context* context() { return (*this)[bytecode::Register::Context].as<Context>(); }
 };
 
-// One call, the same whichever tier runs it and whether or not it was inlined. So it has no closure and no receiver.
+// One call, the same whichever tier runs it and whether or not it was inlined. So it has no closure, receiver or new.target.
 struct FrameSummary {
   FunctionInfo* function;  // Null for a native function.
   NativeFunction* native;
   bytecode::Offset offset;
-  bool is_construct;
 };
 
 // Innermost first, until `visit` returns false.

@@ -128,8 +128,16 @@ ValueArray* capture(Runtime& rt, Value name, Value message, Cell* skip_through) 
       if (function == skip_through) skip_through = nullptr;
       return true;
     }
+    // Optimized code calls the target directly.
+    if (frame.native && frame.native->known == Known::FunctionCall) return true;
+    // A frame does not say whether it was called by `new`, but its caller's instruction does.
+    if (frame.function && items.size() > kFirstFrame &&
+        bytecode::Instruction(frame.function->code->instructions, frame.offset).opcode() == bytecode::Opcode::Construct) {
+      items.back() = Value::int32(items.back().as_int32() | 1);
+    }
     if (items.size() == size) return false;
-    items.insert(items.end(), {function, Value::number(2 * frame.offset + (frame.is_construct ? 1 : 0))});
+    const bool is_class = frame.function && frame.function->description->is_class_constructor();
+    items.insert(items.end(), {function, Value::number(2 * frame.offset + (is_class ? 1 : 0))});
     return true;
   });
   return ValueArray::make(rt, items);
