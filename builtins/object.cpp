@@ -1,7 +1,7 @@
 // Object (20.1).
 #include "builtins/array_like.h"
 #include "builtins/collections.h"
-#include "runtime/iteration.h"
+#include "runtime/named_properties.h"
 
 namespace shoal {
 namespace {
@@ -17,15 +17,36 @@ Result<Value> object_constructor(Runtime& rt, const CallInfo& info) {
 // Calls visit(key, value) on each own enumerable property: of any key, or only of a string.
 template <typename Visit>
 Result<void> for_each_enumerable(Runtime& rt, Object* object, bool includes_symbols, Visit visit) {
-  KeyList keys(rt.heap);
-  TRY(own_keys(rt, object, keys));
-  for (const PropertyKey key : keys) {
-    if (key.is_symbol() && !includes_symbols) continue;
+  const auto look_up_and_visit = [&](PropertyKey key) -> Result<void> {
     const std::optional<PropertyDescriptor> descriptor = TRY(get_own_property(rt, object, key));
-    if (!descriptor || !*descriptor->enumerable) continue;
+    if (!descriptor || !*descriptor->enumerable) return {};
     const bool has_value = descriptor->is_data() && !object->is<Proxy>();
     TRY(visit(key, has_value ? descriptor->value : TRY(get(rt, object, key))));
+    return {};
+  };
+
+  Shape* shape = rt.shape_of(object);
+  if (shape->is_dictionary || shape->elements_kind != ElementsKind::None) {
+    KeyList keys(rt.heap);
+    TRY(own_keys(rt, object, keys));
+    for (const PropertyKey key : keys)
+      if (includes_symbols || !key.is_symbol()) TRY(look_up_and_visit(key));
+    return {};
   }
+
+  // A shared shape never changes, so it serves as the list of keys. Strings come before symbols.
+  bool has_symbols = false;
+  for (uint32_t i = 0; i < shape->property_count; ++i) {
+    Property* property = shape->at(i);
+    if (property->key.is_symbol())
+      has_symbols = true;
+    else if (object->shape_id != shape->id || property->attributes.is_accessor())
+      TRY(look_up_and_visit(property->key));
+    else if (property->attributes.is_enumerable())
+      TRY(visit(property->key, read_property(rt, object, property)));
+  }
+  for (uint32_t i = 0; includes_symbols && has_symbols && i < shape->property_count; ++i)
+    if (const PropertyKey key = shape->at(i)->key; key.is_symbol() && !key.is_private()) TRY(look_up_and_visit(key));
   return {};
 }
 
@@ -85,12 +106,11 @@ Result<Value> object_define_property(Runtime& rt, const CallInfo& info) {
 template <bool kWithKeys>
 Result<Value> object_values(Runtime& rt, const CallInfo& info) {
   Object* object = TRY(to_object(rt, info[0]));
-  ValueList values(rt.heap);
-  TRY(for_each_enumerable(rt, object, false, [&](PropertyKey key, Value value) -> Result<void> {
-    values.push_back(kWithKeys ? make_pair(rt, key.to_value(rt), value) : value);
-    return {};
+  Array* values = make_array(rt, ElementsKind::PackedValues, rt.shape_of(object)->property_count);
+  TRY(for_each_enumerable(rt, object, false, [&](PropertyKey key, Value value) {
+    return append_element(rt, values, kWithKeys ? make_pair(rt, key.to_value(rt), value) : value);
   }));
-  return make_array(rt, values);
+  return values;
 }
 
 // 20.1.2.6 freeze, 20.1.2.22 seal

@@ -125,32 +125,34 @@ constexpr Row kAbstractRows[] = {
 };
 
 // Only Uint8Array has the rows after the first two.
-template <ElementType kType>
-constexpr Row kConstructorRows[] = {
-    prototype_row(constructor_of(kType) + 1),
-    Row::constant("BYTES_PER_ELEMENT", size_of(kType)),
-    Row::method("fromBase64", uint8_array_from_base64, 1),
-    Row::method("fromHex", uint8_array_from_hex, 1),
-};
+constexpr std::array<Row, 4> constructor_rows(ElementType type) {
+  return {prototype_row(constructor_of(type) + 1), Row::constant("BYTES_PER_ELEMENT", size_of(type)),
+          Row::method("fromBase64", uint8_array_from_base64, 1), Row::method("fromHex", uint8_array_from_hex, 1)};
+}
 
-template <ElementType kType>
-constexpr Row kPrototypeRows[] = {
-    constructor_row(constructor_of(kType)),
-    Row::constant("BYTES_PER_ELEMENT", size_of(kType)),
-    Row::method("setFromBase64", uint8_array_set_from_base64, 1),
-    Row::method("setFromHex", uint8_array_set_from_hex, 1),
-    Row::method("toBase64", uint8_array_to_base64, 0),
-    Row::method("toHex", uint8_array_to_hex, 0),
-};
+constexpr std::array<Row, 6> prototype_rows(ElementType type) {
+  return {constructor_row(constructor_of(type)),
+          Row::constant("BYTES_PER_ELEMENT", size_of(type)),
+          Row::method("setFromBase64", uint8_array_set_from_base64, 1),
+          Row::method("setFromHex", uint8_array_set_from_hex, 1),
+          Row::method("toBase64", uint8_array_to_base64, 0),
+          Row::method("toHex", uint8_array_to_hex, 0)};
+}
+
+#define X(Name, type)                                                 \
+  constexpr auto k##Name##Rows = constructor_rows(ElementType::Name); \
+  constexpr auto k##Name##PrototypeRows = prototype_rows(ElementType::Name);
+SHOAL_ELEMENT_TYPES(X)
+#undef X
 
 constexpr std::span<const Row> rows_for(ElementType type, std::span<const Row> rows) {
   return type == ElementType::Uint8 ? rows : rows.first(2);
 }
 
-#define X(Name, type)                                                                                               \
-  constructor_table(Intrinsic::Name##Array, #Name "Array", typed_array_constructor<ElementType::Name>, 3,           \
-                    rows_for(ElementType::Name, kConstructorRows<ElementType::Name>), Intrinsic::TypedArray),       \
-      object_table(Intrinsic::Name##ArrayPrototype, rows_for(ElementType::Name, kPrototypeRows<ElementType::Name>), \
+#define X(Name, type)                                                                                     \
+  constructor_table(Intrinsic::Name##Array, #Name "Array", typed_array_constructor<ElementType::Name>, 3, \
+                    rows_for(ElementType::Name, k##Name##Rows), Intrinsic::TypedArray),                   \
+      object_table(Intrinsic::Name##ArrayPrototype, rows_for(ElementType::Name, k##Name##PrototypeRows),  \
                    Intrinsic::TypedArrayPrototype),
 constexpr BuiltinObject kTables[] = {
     constructor_table(Intrinsic::TypedArray, "TypedArray", abstract_constructor, 0, kAbstractRows),

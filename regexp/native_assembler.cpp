@@ -28,11 +28,11 @@ std::vector<Range> list_ranges(const Filter& narrow, std::span<const Range> wide
 
 }  // namespace
 
-x86::Mem NativeAssembler::subject_at(x86::Gp index, int32_t offset, uint32_t bytes) const {
+x86::Mem NativeAssembler::subject_at(const x86::Gp& index, int32_t offset, uint32_t bytes) const {
   return x86::ptr(kSubject, index, wide_ ? 1 : 0, offset * static_cast<int32_t>(unit_size()), bytes);
 }
 
-void NativeAssembler::load_unit(x86::Gp index, int32_t offset) {
+void NativeAssembler::load_unit(const x86::Gp& index, int32_t offset) {
   movzx(kCharacter.r32(), subject_at(index, offset, unit_size()));
 }
 
@@ -61,7 +61,7 @@ void NativeAssembler::load_code_point() {
   bind(done);
 }
 
-void NativeAssembler::jump_unless_splits_pair(x86::Gp index, Label target) {
+void NativeAssembler::jump_unless_splits_pair(const x86::Gp& index, const Label& target) {
   test(index, index);
   jz(target);
   cmp(index, kSize);
@@ -73,7 +73,7 @@ void NativeAssembler::jump_unless_splits_pair(x86::Gp index, Label target) {
 }
 
 // Handles the sets that one comparison can: a range, all but a range, and the two cases of a letter.
-bool NativeAssembler::try_simple_test(std::span<const Range> members, char32_t limit, Label target) {
+bool NativeAssembler::try_simple_test(std::span<const Range> members, char32_t limit, const Label& target) {
   const auto is_single = [](Range range) { return range.first == range.last; };
   if (members.empty()) {
     jmp(target);
@@ -100,7 +100,7 @@ bool NativeAssembler::try_simple_test(std::span<const Range> members, char32_t l
 }
 
 void NativeAssembler::jump_unless_in(const Filter& narrow, std::span<const Range> wide_ranges, const CharacterSet* set,
-                                     Label target) {
+                                     const Label& target) {
   const char32_t limit = set && set->decodes ? kMaxCodePoint : wide_ ? 0xffff : 0xff;
   if (try_simple_test(list_ranges(narrow, wide_ranges), limit, target)) return;
 
@@ -131,11 +131,11 @@ void NativeAssembler::jump_unless_in(const Filter& narrow, std::span<const Range
   bind(member);
 }
 
-void NativeAssembler::jump_unless_in(const CharacterSet& set, Label target) {
+void NativeAssembler::jump_unless_in(const CharacterSet& set, const Label& target) {
   jump_unless_in(set.filter, set.wide_ranges, &set, target);
 }
 
-void NativeAssembler::jump_unless_in(const Filter& filter, Label target) {
+void NativeAssembler::jump_unless_in(const Filter& filter, const Label& target) {
   jump_unless_in(filter, std::span(&kWideUnits, wide_ && filter.bits[Filter::kWide] ? 1 : 0), nullptr, target);
 }
 

@@ -43,20 +43,20 @@ class NativeAssembler : public x86::Assembler {
   NativeAssembler(asmjit::CodeHolder& code, bool wide) : x86::Assembler(&code), wide_(wide) {}
 
   uint32_t unit_size() const { return wide_ ? 2 : 1; }
-  x86::Mem subject_at(x86::Gp index, int32_t offset, uint32_t bytes) const;
+  x86::Mem subject_at(const x86::Gp& index, int32_t offset, uint32_t bytes) const;
   static x86::Mem register_at(uint32_t index) { return x86::dword_ptr(kRegisters, static_cast<int32_t>(4 * index)); }
 
   // Loads into kCharacter the code unit at index + offset.
-  void load_unit(x86::Gp index, int32_t offset = 0);
+  void load_unit(const x86::Gp& index, int32_t offset = 0);
 
   // Loads into kCharacter the code point at kPosition, which is within the subject.
   void load_code_point();
 
-  void jump_unless_splits_pair(x86::Gp index, Label target);
+  void jump_unless_splits_pair(const x86::Gp& index, const Label& target);
 
   // Tests of kCharacter, which they preserve.
-  void jump_unless_in(const CharacterSet& set, Label target);
-  void jump_unless_in(const Filter& filter, Label target);
+  void jump_unless_in(const CharacterSet& set, const Label& target);
+  void jump_unless_in(const Filter& filter, const Label& target);
 
   // Leaves the result in kScratch, and preserves all else. Arguments are set up by `pass_arguments`, which may
   // overwrite any register that C++ may.
@@ -71,8 +71,9 @@ class NativeAssembler : public x86::Assembler {
   void finish();
 
  private:
-  bool try_simple_test(std::span<const Range> members, char32_t limit, Label target);
-  void jump_unless_in(const Filter& narrow, std::span<const Range> wide_ranges, const CharacterSet* set, Label target);
+  bool try_simple_test(std::span<const Range> members, char32_t limit, const Label& target);
+  void jump_unless_in(const Filter& narrow, std::span<const Range> wide_ranges, const CharacterSet* set,
+                      const Label& target);
   void compare_with_range(Range range);
 
   bool wide_;

@@ -121,7 +121,7 @@ class NativeCompiler : NativeAssembler {
   }
 
   // Sets each lane of `result` in which the subject holds one of the units.
-  void emit_vector_compare(x86::Xmm result, x86::Mem units_in_subject, std::span<const char16_t> units) {
+  void emit_vector_compare(const x86::Xmm& result, const x86::Mem& units_in_subject, std::span<const char16_t> units) {
     movdqu(x86::xmm2, units_in_subject);
     for (const char16_t& unit : units) {
       std::string lanes;
@@ -135,7 +135,7 @@ class NativeCompiler : NativeAssembler {
 
   // Advances `index` to the first place where `compare` sets a lane of xmm0, or else to within a vector and `margin`
   // units of the end.
-  void emit_vector_loop(x86::Gp index, int32_t margin, const std::function<void()>& compare) {
+  void emit_vector_loop(const x86::Gp& index, int32_t margin, const std::function<void()>& compare) {
     const auto lanes = static_cast<int32_t>(kVectorBytes / unit_size());
     const Label loop = newLabel();
     const Label done = newLabel();
@@ -237,7 +237,7 @@ class NativeCompiler : NativeAssembler {
     }
   }
 
-  void emit_push(Label handler, x86::Gp value) {
+  void emit_push(const Label& handler, const x86::Gp& value) {
     add(kTop, kEntrySize);
     cmp(kTop, kLimit);
     jae(out_of_stack_);
@@ -246,12 +246,12 @@ class NativeCompiler : NativeAssembler {
     mov(kEntryValue, value.r32());
   }
 
-  void emit_pop(x86::Gp value) {
+  void emit_pop(const x86::Gp& value) {
     mov(value.r32(), kEntryValue);
     sub(kTop, kEntrySize);
   }
 
-  void emit_push_register(x86::Mem saved) {
+  void emit_push_register(const x86::Mem& saved) {
     fail_ = defer([=, this, beneath = fail_] {
       emit_pop(kScratch);
       mov(saved, kScratch.r32());
@@ -261,7 +261,7 @@ class NativeCompiler : NativeAssembler {
     emit_push(fail_, kCharacter);
   }
 
-  void jump_unless_admitted(const Filter& filter, Label target) {
+  void jump_unless_admitted(const Filter& filter, const Label& target) {
     if (filter.is_everything()) return;
     const Label admitted = newLabel();
     cmp(kPosition, kSize);
@@ -271,7 +271,7 @@ class NativeCompiler : NativeAssembler {
     bind(admitted);
   }
 
-  void emit_fork(const Filter& preferred, const Filter& other, Label target) {
+  void emit_fork(const Filter& preferred, const Filter& other, const Label& target) {
     jump_unless_admitted(preferred, target);
     if (!preferred.overlaps(other)) return;
     const Label handler = defer([=, this] {
@@ -313,7 +313,7 @@ class NativeCompiler : NativeAssembler {
   void emit_load(const CharacterSet& set) { set.decodes ? load_code_point() : load_unit(kPosition); }
 
   // Leaves the position as it was if it fails.
-  void emit_consume(const CharacterSet& set, x86::Gp end, Label failure) {
+  void emit_consume(const CharacterSet& set, const x86::Gp& end, const Label& failure) {
     cmp(kPosition, end);
     jae(failure);
     emit_load(set);
@@ -437,7 +437,7 @@ class NativeCompiler : NativeAssembler {
   }
 
   // Loads the unit before or after the position, or jumps if there is none.
-  void load_neighbor(bool before, Label none) {
+  void load_neighbor(bool before, const Label& none) {
     before ? test(kPosition, kPosition) : cmp(kPosition, kSize);
     je(none);
     load_unit(kPosition, before ? -1 : 0);
