@@ -51,5 +51,10 @@ subdir('builtins')
 subdir('jit')
 subdir('engine')
 subdir('tools')
+
+# Declared here, so that they are built at the top of the build folder.
+shoal = executable('shoal', dependencies: [shell_dep], install: true)
+alias_target('commands', shoal)
+
 subdir('unittests')
 subdir('bench')

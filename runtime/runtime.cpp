@@ -61,8 +61,7 @@ Runtime::Runtime(const Options& engine_options)
       allocation_sites(1),
       events_(std::make_unique<EventLog>()),
       state_(std::make_unique<RuntimeState>()) {
-  stack_base = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  stack_limit = stack_base - options.stack_bytes;
+  stack_limit = reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - options.stack_bytes;
 
   set_runtime_layouts(heap);
   set_code_layouts(*this);

@@ -1,0 +1,41 @@
+shell_needs = [engine_dep, dependency('threads'), dependency('dl'), dependency('nlohmann_json')]
+shell_args = ['-DSHOAL_VERSION="@0@"'.format(meson.project_version())]
+
+# CLI11 throws. Its code runs once, so it is built small, which is also quick to compile.
+command_line_lib = static_library(
+  'command_line',
+  files('shell/command_line.cpp'),
+  cpp_args: shell_args,
+  dependencies: [shell_needs, dependency('CLI11')],
+  override_options: ['cpp_eh=default', 'optimization=1'],
+)
+
+shell_lib = static_library(
+  'shell',
+  files(
+    'shell/assert_module.cpp',
+    'shell/basic_functions.cpp',
+    'shell/console.cpp',
+    'shell/deep_equality.cpp',
+    'shell/files.cpp',
+    'shell/fs_module.cpp',
+    'shell/host.cpp',
+    'shell/inspect.cpp',
+    'shell/main.cpp',
+    'shell/module_loader.cpp',
+    'shell/natives.cpp',
+    'shell/path_module.cpp',
+    'shell/process.cpp',
+    'shell/repl.cpp',
+    'shell/resolver.cpp',
+    'shell/shell.cpp',
+    'shell/test262_hooks.cpp',
+    'shell/text_coding.cpp',
+    'shell/text_layout.cpp',
+    'shell/timers.cpp',
+    'shell/traces.cpp',
+  ),
+  cpp_args: shell_args,
+  dependencies: shell_needs,
+)
+shell_dep = declare_dependency(link_whole: [shell_lib, command_line_lib], dependencies: shell_needs)

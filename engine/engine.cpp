@@ -1,0 +1,27 @@
+#include "engine/engine.h"
+
+#include "builtins/builtins.h"
+#include "interpreter/interpreter.h"
+#include "runtime/compiler.h"
+#include "runtime/scripts.h"
+
+namespace shoal {
+
+Engine::Engine(Options engine_options) : OwnedOptions{std::move(engine_options)}, Runtime(owned_options) {
+  interpreter_entry = interpreter::enter;
+  install_builtins(*this);
+  Realm::make(*this);
+}
+
+Engine::~Engine() = default;
+
+Script* Engine::make_script(Source source) {
+  return Script::make(*this, std::move(source.name), std::move(source.text));
+}
+
+Result<Value> Engine::run_script(Source source) {
+  const StackScope scope(*this);
+  return shoal::run_script(*this, make_script(std::move(source)));
+}
+
+}  // namespace shoal

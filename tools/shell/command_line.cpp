@@ -1,0 +1,240 @@
+#include "tools/shell/command_line.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <charconv>
+#include <cstdio>
+#include <numeric>
+
+#include "tools/shell/files.h"
+
+namespace shoal::shell {
+namespace {
+
+constexpr size_t kMaxHeapMegabytes = 1 << 20;
+constexpr size_t kMinStackKilobytes = 64;
+constexpr size_t kMaxStackKilobytes = 16 << 20;
+// What an option whose value may be left out gets in that case.
+constexpr std::string_view kNoValue = "true";
+
+size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 1; j < row.size(); ++j)
+      diagonal = std::exchange(row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)}));
+  }
+  return row.back();
+}
+
+std::optional<Tier> tier_named(std::string_view name) {
+  const auto* found = std::ranges::find(kTierNames, name);
+  return found == std::end(kTierNames) ? std::nullopt : std::optional(static_cast<Tier>(found - kTierNames));
+}
+
+class Parser {
+ public:
+  Parser() {
+    app_.prefix_command();
+    app_.set_version_flag("-v,--version", "shoal " SHOAL_VERSION);
+    app_.footer(
+        "Arguments after FILE go to the program. With no FILE, -e or -p, the REPL starts; - is standard input.\n"
+        "Exit status: 0; 1 for an uncaught error or an unhandled rejection; 2 for bad usage.");
+    const auto formatter = std::make_shared<Formatter>();
+    formatter->column_width(32);
+    app_.formatter(formatter);
+    add_program_options();
+    add_tier_options();
+    add_observation_options();
+    add_memory_and_test_options();
+  }
+
+  tl::expected<Command, int> parse(int argc, char** argv) {
+    // CLI11 reports by throwing, so this file alone is built with exceptions.
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+      return tl::make_unexpected(app_.exit(request));
+    } catch (const CLI::ParseError& error) {
+      return complain(error.what());
+    }
+    std::vector<std::string> rest = app_.remaining();
+    if (!rest.empty() && rest[0] == "--") {
+      rest.erase(rest.begin());
+    } else if (!rest.empty() && rest[0].size() > 1 && rest[0][0] == '-') {
+      return complain("unknown option " + rest[0] + "; the nearest is --" + nearest_option(rest[0]));
+    }
+    if (!command_.code && !rest.empty()) {
+      command_.file = rest[0];
+      if (rest[0] != "-") rest[0] = resolve_path(current_directory(), rest[0]);
+    }
+    rest.insert(rest.begin(), argv[0]);
+    command_.shell.argv = std::move(rest);
+    return std::move(command_);
+  }
+
+ private:
+  struct Formatter : CLI::Formatter {
+    std::string make_usage(const CLI::App* /*app*/, std::string /*name*/) const override {
+      return "Usage: shoal [OPTION...] [FILE [ARG...]]\n";
+    }
+  };
+
+  static tl::unexpected<int> complain(const std::string& message) {
+    std::fprintf(stderr, "shoal: %s\nRun shoal --help for the options.\n", message.c_str());
+    return tl::make_unexpected(kBadUsage);
+  }
+
+  std::string nearest_option(std::string_view argument) {
+    argument = argument.substr(0, argument.find('='));
+    argument.remove_prefix(std::min(argument.find_first_not_of('-'), argument.size()));
+    const auto distance = [&](const CLI::Option* option) {
+      return edit_distance(argument, option->get_lnames().at(0));
+    };
+    return std::ranges::min(app_.get_options(), {}, distance)->get_lnames()[0];
+  }
+
+  void group(const char* name) { app_.option_defaults()->group(name); }
+  void flag(const char* name, bool& target, const char* help) {
+    app_.add_flag_callback(name, [&] { target = true; }, help);
+  }
+
+  // May be given several times.
+  CLI::Option* option(const char* name, const char* value, const char* help, std::function<void(std::string)> take) {
+    const auto take_all = [take = std::move(take)](const CLI::results_t& values) {
+      std::ranges::for_each(values, take);
+      return true;
+    };
+    return app_.add_option(name, take_all, help)->type_name(value)->take_all();
+  }
+
+  void optional_value(const char* name, std::optional<std::string>& target, const char* help) {
+    app_.add_flag(name)->description(help)->each(
+        [&](const std::string& value) { target = value == kNoValue ? "" : value; });
+  }
+
+  static size_t number_in(const char* name, std::string_view text, size_t least, size_t most) {
+    size_t number = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+    if (error == std::errc() && end == text.end() && number >= least && number <= most) return number;
+    throw CLI::ValidationError(name, "expected a whole number from " + std::to_string(least) + " to " +
+                                         std::to_string(most) + ", not '" + std::string(text) + "'");
+  }
+
+  template <typename Target>
+  void number(const char* name, const char* unit, const char* help, Target& target, size_t least, size_t most,
+              int shift = 0) {
+    option(name, unit, help,
+           [=, &target](const std::string& text) { target = number_in(name, text, least, most) << shift; });
+  }
+
+  static Tier tier_in(const char* name, const std::string& text) {
+    if (const std::optional<Tier> tier = tier_named(text)) return *tier;
+    throw CLI::ValidationError(name, "expected interpreter, baseline, quick or llvm, not '" + text + "'");
+  }
+
+  static Tier built_tier_in(const char* name, const std::string& text) {
+    const Tier tier = tier_in(name, text);
+    if (tier == Tier::Baseline || tier == Tier::Quick)
+      throw CLI::ValidationError(name, "the " + text + " tier does not exist yet");
+    return tier;
+  }
+
+  void add_program_options() {
+    group("Program");
+    option("-e,--eval", "CODE", "Evaluate CODE", [&](std::string code) { command_.code = std::move(code); });
+    option("-p,--print", "CODE", "Evaluate CODE and print its value", [&](std::string code) {
+      command_.code = std::move(code);
+      command_.prints_result = true;
+    });
+    flag("--module", command_.is_module, "Run the program as a module");
+    flag("--strict", command_.is_strict, "Run a script as if it began with \"use strict\"");
+    option("--include", "FILE", "Run this script first, in the same realm",
+           [&](std::string file) { command_.includes.push_back(std::move(file)); });
+  }
+
+  void add_tier_options() {
+    group("Tiers");
+    option("--max-tier", "TIER", "Go no higher than interpreter, baseline, quick or llvm",
+           [&](const std::string& name) { options_.max_tier = tier_in("--max-tier", name); });
+    option("--tiers", "A,B", "Use only these tiers", [&](const std::string& list) {
+      std::vector<Tier> tiers;
+      for (const std::string& name : CLI::detail::split(list, ',')) tiers.push_back(built_tier_in("--tiers", name));
+      if (std::ranges::count(tiers, Tier::Interpreter) == 0)
+        throw CLI::ValidationError("--tiers", "the list must hold interpreter");
+      options_.max_tier = std::ranges::max(tiers);
+    });
+    flag("--jitless", options_.jitless, "Generate no machine code, even for regular expressions");
+    option("--compile-threshold", "TIER:N", "Compile a function after N calls", [&](const std::string& text) {
+      const size_t colon = text.find(':');
+      if (colon == std::string::npos ||
+          built_tier_in("--compile-threshold", text.substr(0, colon)) == Tier::Interpreter)
+        throw CLI::ValidationError("--compile-threshold", "expected a compiling tier and a number, such as llvm:1000");
+      options_.llvm_threshold = number_in("--compile-threshold", text.substr(colon + 1), 0, INT32_MAX);
+    });
+    number("--osr-percentage", "N", "Enter a running loop after this share of the threshold", options_.osr_percentage,
+           0, INT32_MAX);
+    flag("--eager", options_.eager, "Compile as early as feedback allows, and wait for it");
+    flag("--predictable", options_.predictable, "Use no threads, so that every run is the same");
+  }
+
+  void add_observation_options() {
+    group("Look (on standard output)");
+    flag("--print-ast", options_.print_ast, "Print syntax trees");
+    flag("--print-bytecode", options_.print_bytecode, "Print bytecode");
+    flag("--print-feedback", options_.print_feedback, "Print what the interpreter recorded");
+    optional_value("--print-ir", options_.print_ir,
+                   "Print the final graph; with =PASS after that pass, with =all after each");
+    flag("--print-llvm", options_.print_llvm, "Print LLVM IR");
+    flag("--print-code", options_.print_code, "Print machine code");
+    option("--filter", "FUNCTION", "Print only for functions of this name",
+           [&](std::string name) { options_.filter = std::move(name); });
+
+    group("Follow (on standard error)");
+    flag("--trace-opt", command_.traces.optimization, "Compiling and inlining");
+    flag("--trace-deopt", command_.traces.deoptimization, "Failed guards and invalidated code");
+    flag("--trace-osr", command_.traces.osr, "Entries into running loops");
+    flag("--trace-ic", command_.traces.inline_caches, "Changes to inline caches");
+    flag("--trace-shapes", command_.traces.shapes, "New and retired shapes");
+    flag("--trace-gc", command_.traces.collections, "Collections");
+    optional_value("--stats", command_.statistics_file, "Print totals at exit; with =FILE, write them there as JSON");
+
+    group("Experiment");
+    option("--disable-pass", "PASS", "Skip an optimization pass", [&](std::string name) {
+      options_.disabled_passes.push_back(std::move(name));
+    })->delimiter(',');
+    flag("--perf", options_.perf, "Tell Linux perf the names of compiled functions");
+  }
+
+  void add_memory_and_test_options() {
+    group("Check");
+    flag("--verify", options_.verify, "Verify graphs after each pass, and the heap before each collection");
+    number("--stress-gc", "N", "Collect every N allocations", options_.stress_gc, 1, UINT32_MAX);
+    number("--stress-deopt", "N", "Fail every Nth guard", options_.stress_deopt, 1, UINT32_MAX);
+
+    group("Memory");
+    number("--max-old-space-size", "MB", "Limit the heap (default 4096)", options_.max_old_space_bytes, 1,
+           kMaxHeapMegabytes, 20);
+    number("--max-semi-space-size", "MB", "Limit the nursery (default 32)", options_.max_semi_space_bytes, 1,
+           kMaxHeapMegabytes, 20);
+    number("--stack-size", "KB", "Limit the stack (default 4096)", options_.stack_bytes, kMinStackKilobytes,
+           kMaxStackKilobytes, 10);
+
+    group("Test hooks");
+    flag("--expose-gc", command_.shell.expose_gc, "Define gc()");
+    flag("--test262", command_.shell.test262,
+         "Define $262, ignore unhandled rejections, and never guess that FILE is a module");
+    flag("--allow-natives-syntax", options_.allow_natives_syntax, "Allow %OptimizeFunctionOnNextCall and its kin");
+  }
+
+  CLI::App app_{"Shoal, a JavaScript engine.", "shoal"};
+  Command command_;
+  Options& options_ = command_.shell.engine;
+};
+
+}  // namespace
+
+tl::expected<Command, int> parse_command_line(int argc, char** argv) { return Parser().parse(argc, argv); }
+
+}  // namespace shoal::shell

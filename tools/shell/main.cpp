@@ -1,0 +1,123 @@
+// The `shoal` command.
+#include <malloc.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstring>
+
+#include "base/unicode.h"
+#include "runtime/promise.h"
+#include "runtime/scripts.h"
+#include "tools/shell/command_line.h"
+#include "tools/shell/files.h"
+#include "tools/shell/inspect.h"
+#include "tools/shell/repl.h"
+
+namespace shoal::shell {
+namespace {
+
+[[noreturn]] void fail(Shell& shell, int status, const std::string& message) {
+  shell.write(Stream::Error, "shoal: " + message + "\n");
+  shell.exit(status);
+}
+
+Source read_source(Shell& shell, const std::string& file) {
+  const bool is_input = file == "-";
+  const auto bytes = is_input ? read_all(STDIN_FILENO) : read_file(file);
+  if (!bytes) fail(shell, kBadUsage, "cannot read " + file + ": " + std::strerror(bytes.error()));
+  if (bytes->starts_with("\xff\xfe") || bytes->starts_with("\xfe\xff"))
+    fail(shell, kBadUsage, file + " is saved as UTF-16; save it as UTF-8");
+  return decode_source(is_input ? "[stdin]" : file, *bytes);
+}
+
+Result<void> run_module(Shell& shell, Source source) {
+  source.name = real_path(source.name);
+  const Promise* promise = TRY(TRY(shell.modules.parse_module(std::move(source)))->run(shell));
+  if (promise->state() != Promise::State::Rejected) TRY(shell.run_event_loop());
+  if (promise->state() == Promise::State::Rejected) {
+    shell.exception = promise->result;
+    return Failure(Thrown{});
+  }
+  if (promise->state() == Promise::State::Pending) fail(shell, 1, "a top-level await never settled");
+  return {};
+}
+
+Result<void> run_program(Shell& shell, const Command& command) {
+  for (const std::string& file : command.includes) TRY(shell.run_script(read_source(shell, file)));
+  if (!command.code && !command.file) {
+    shell.modules.install_require(real_path("[repl]"));
+    run_repl(shell);
+    return {};
+  }
+
+  Source source = command.code ? Source{"[eval]", utf8_to_utf16(*command.code)} : read_source(shell, *command.file);
+  if (command.is_module || source.name.ends_with(".mjs")) return run_module(shell, std::move(source));
+  if (command.is_strict)
+    source.text.replace(0, source.text.starts_with(u"#!") ? 2 : 0,
+                        source.text.starts_with(u"#!") ? u"'use strict';//" : u"'use strict';");
+  Script* script = shell.make_script(std::move(source));
+  const Result<Function*> function = compile_script(shell, script);
+  if (!function) {
+    if (command.shell.test262 || !has_module_syntax(shell, script->source)) return Failure(Thrown{});
+    shell.take_exception();
+    return run_module(shell, {script->name, script->source});
+  }
+  if (!command.shell.test262) shell.modules.install_require(real_path(script->name));
+  const Value result = TRY(call(shell, *function, shell.realm().global_object()));
+  if (command.prints_result) shell.write(Stream::Output, TRY(format(shell, {&result, 1})) + '\n');
+  return shell.run_event_loop();
+}
+
+// The file is opened first, so that a bad name does not come to light only after a long run.
+void report_statistics_at_exit(Shell& shell, Statistics& statistics, const std::string& path) {
+  std::FILE* file = path.empty() ? stderr : std::fopen(path.c_str(), "w");
+  const auto complaint = [path] { return "cannot write " + path + ": " + std::strerror(errno); };
+  if (!file) fail(shell, kBadUsage, complaint());
+  statistics.listen_to(shell.events());
+  shell.before_exit = [&shell, &statistics, file, complaint] {
+    const std::string text = file == stderr ? statistics.to_text() : statistics.to_json();
+    if (std::fputs(text.c_str(), file) == EOF || std::fflush(file) == EOF) fail(shell, 1, complaint());
+  };
+}
+
+[[noreturn]] void run(const Command& command) {
+  Shell shell(command.shell);
+  shell.heap.set_stack_base(__builtin_frame_address(0));
+  const StackScope scope(shell);
+  start_traces(shell.events(), command.traces);
+  Statistics statistics;
+  if (command.statistics_file) report_statistics_at_exit(shell, statistics, *command.statistics_file);
+  if (run_program(shell, command)) shell.exit(shell.exit_code);
+  shell.report_exception();
+  shell.exit(1);
+}
+
+// By default malloc maps and unmaps each large buffer, and every reuse pays for its page faults again.
+void keep_freed_memory() {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+}
+
+}  // namespace
+}  // namespace shoal::shell
+
+int main(int argc, char** argv) {
+  using namespace shoal::shell;
+  keep_freed_memory();
+  const auto command = parse_command_line(argc, argv);
+  if (!command) return command.error();
+
+  // The arguments and the environment may take up to a quarter of the main thread's stack.
+  const shoal::Options& options = command->shell.engine;
+  rlimit stack{};
+  if (getrlimit(RLIMIT_STACK, &stack) == 0 &&
+      stack.rlim_cur / 4 * 3 >= options.stack_bytes + shoal::Engine::kStackMargin)
+    run(*command);
+  if (const int error = start_engine_thread(options, [&] { run(*command); })) {
+    std::fprintf(stderr, "shoal: cannot make a stack of that size: %s\n", std::strerror(error));
+    return kBadUsage;
+  }
+  // That thread ends the process.
+  for (;;) pause();
+}
