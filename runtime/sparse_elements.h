@@ -11,7 +11,7 @@ struct Element {
   Attributes attributes;
 };
 
-struct SparseElements : Cell {
+struct alignas(Value) SparseElements : Cell {
   static constexpr CellKind kKind = CellKind::SparseElements;
 
   // A removed element keeps its entry, with the hole as its value, until the table is rebuilt.
