@@ -85,6 +85,8 @@ bool write_whole(const std::string& path, const Header& header, std::string_view
 tl::expected<std::unique_ptr<CodeCache>, std::string> CodeCache::open(std::string folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
+  // The program may change the working directory.
+  if (!error) folder = std::filesystem::absolute(folder, error);
   if (error) return tl::make_unexpected(fmt::format("cannot use '{}' as a code cache: {}", folder, error.message()));
   return std::unique_ptr<CodeCache>(new CodeCache(std::move(folder)));
 }

@@ -111,6 +111,7 @@ struct FunctionCode {
   // the arguments past parameter_count, in these registers.
   std::optional<Register> arguments_register;
   std::optional<Register> rest_register;
+  bool arguments_have_callee = false;  // As in a sloppy function with plain parameters.
 
   const Handler* find_handler(Offset offset) const {
     for (const Handler& handler : handlers) {

@@ -80,6 +80,7 @@ void Generator::generate_function() {
   code_.parameter_count = static_cast<uint32_t>(function_.parameters.size());
   new_registers(index_of(parameter(code_.parameter_count)));
   if (function_.scope->arguments != nullptr) code_.arguments_register = new_register();
+  code_.arguments_have_callee = !header_.is_strict && function_.scope->has_simple_parameters;
   const bool forwards_arguments = function_.is_default_constructor && header_.kind == FunctionKind::DerivedConstructor;
   if (function_.rest_parameter != nullptr || forwards_arguments) code_.rest_register = new_register();
   if (header_.kind == FunctionKind::Script || header_.kind == FunctionKind::Eval) completion_ = new_register();

@@ -36,7 +36,7 @@ void fields(auto& archive, FunctionDescription& x) {
 void fields(auto& archive, FunctionCode& x) {
   archive(x.instructions, x.constants, x.handlers, x.jump_tables, x.positions, x.scopes, x.functions,
           x.sites_with_cells, x.globals, x.eval_sites, x.mapped_slots, x.module, x.register_count, x.parameter_count,
-          x.feedback_words, x.arguments_register, x.rest_register);
+          x.feedback_words, x.arguments_register, x.rest_register, x.arguments_have_callee);
 }
 
 template <typename T>

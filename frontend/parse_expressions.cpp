@@ -99,6 +99,7 @@ Parser::Expression Parser::parse_reinterpreted(AllowIn allow_in, bool is_arrow) 
 
 // Sloppy code may assign to a call, for the web's sake. That throws when it runs.
 void Parser::check_assignment_target(Expression target, uint32_t begin, bool allows_call, std::string_view message) {
+  note_more_than_read(target);
   if (target.form == Form::Identifier) {
     Reference& reference = scopes_.reference(target.reference);
     reference.is_assigned = true;
@@ -188,6 +189,7 @@ Parser::Expression Parser::parse_prefix_operator() {
       check_assignment_target(operand, operand_begin, true, "Invalid left-hand side expression in prefix operation");
       return {make<Update>(begin, op, true, operand.node)};
     case Token::Delete:
+      note_more_than_read(operand);
       if (operand.form == Form::Identifier && function_.is_strict) {
         return fail_from(operand_begin, "Delete of an unqualified identifier in strict mode");
       }
@@ -205,6 +207,13 @@ Parser::Expression Parser::parse_left_hand_side() {
   return parse_suffixes(parse_primary(), begin, true);
 }
 
+// Returns the reference of the Property, for note_more_than_read to take this back.
+SHOAL_INLINE uint32_t Parser::note_property_read(Expression object) {
+  if (!building_ || object.form != Form::Identifier || object.node->as<Identifier>().name != names_.arguments) return 0;
+  scopes_.reference(object.reference).only_reads_property = true;
+  return object.reference + 1;
+}
+
 Parser::Expression Parser::parse_suffixes(Expression object, uint32_t begin, bool allows_call) {
   bool is_chain = false;
   uint32_t call_position = begin;
@@ -213,11 +222,13 @@ Parser::Expression Parser::parse_suffixes(Expression object, uint32_t begin, boo
     if (is_optional) {
       if (!allows_call) return fail("Invalid optional chain from new expression");
       is_chain = true;
+      note_more_than_read(object);
       object = {make<OptionalLink>(position(), object.node)};
       advance();
     }
     if (at(Token::LeftParen)) {
       if (!allows_call) break;
+      note_more_than_read(object);
       object = parse_call(object, call_position, is_optional);
       call_position = position();
     } else if (at(Token::LeftBracket)) {
@@ -225,15 +236,18 @@ Parser::Expression Parser::parse_suffixes(Expression object, uint32_t begin, boo
       advance();
       Node* key = parse_expression().node;
       expect(Token::RightBracket);
-      object = {make<Index>(bracket, object.node, key), 0, Form::Property};
+      object = {make<Index>(bracket, object.node, key), note_property_read(object), Form::Property};
       call_position = position();
     } else if (at(Token::Template)) {
       if (is_chain) return fail("Invalid tagged template on optional chain");
+      note_more_than_read(object);
       object = parse_tagged_template(object.node);
     } else {
       if (!is_optional) scanner_.advance_to_property_name();
       call_position = position();
+      const uint32_t reference = note_property_read(object);
       object = parse_property_access(object.node);
+      object.reference = reference;
     }
   }
   if (!is_chain) return object;

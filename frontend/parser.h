@@ -42,7 +42,7 @@ class Parser {
 
   struct Expression {
     Node* node = nullptr;
-    uint32_t reference = 0;  // Of an Identifier.
+    uint32_t reference = 0;  // Of an Identifier. For a Property of `arguments`, that of its object plus one.
     Form form = Form::Other;
     bool is_parenthesized = false;
   };
@@ -199,6 +199,11 @@ class Parser {
   Expression parse_import_expression(bool allows_call);
   Expression parse_native_call();
   List<> parse_arguments();
+  uint32_t note_property_read(Expression object);
+  void note_more_than_read(Expression property) {
+    if (property.form == Form::Property && property.reference != 0)
+      scopes_.reference(property.reference - 1).only_reads_property = false;
+  }
   void check_assignment_target(Expression target, uint32_t begin, bool allows_call, std::string_view message);
 
   // parse_literals.cpp

@@ -68,6 +68,7 @@ struct Variable {
   bool is_referenced = false;
   bool is_captured = false;
   bool is_assigned = false;            // Some code may store to it after its declaration has.
+  bool escapes = false;                // Of `arguments`: some use does more than read a property.
   bool has_initializer = false;        // Of a `var`.
   bool is_checked = false;             // Some use may come in its dead zone.
   bool is_static = false;              // Of a private name.

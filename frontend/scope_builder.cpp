@@ -13,6 +13,7 @@ bool is_bound_outside(const Variable& variable) {
 
 void bind(const Reference& reference, Variable& variable) {
   variable.is_referenced = true;
+  variable.escapes |= !reference.only_reads_property || reference.is_captured;
   variable.is_captured |= reference.is_captured;
   variable.is_assigned |= reference.is_assigned && variable.kind != VariableKind::Const;
   const bool needs_check =
@@ -22,6 +23,16 @@ void bind(const Reference& reference, Variable& variable) {
   if (reference.node == nullptr) return;
   reference.node->variable = &variable;
   reference.node->needs_check = needs_check;
+}
+
+// In a sloppy function with plain parameters, `arguments` aliases them. That only shows if either side is written.
+bool has_observable_aliases(const Scope& scope) {
+  if (scope.arguments == nullptr || scope.is_strict || !scope.has_simple_parameters) return false;
+  for (const Variable* variable = scope.first_variable; variable->kind == VariableKind::Parameter;
+       variable = variable->next) {
+    if (variable->is_assigned || scope.arguments->escapes || scope.contains_eval) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -266,8 +277,7 @@ void ScopeBuilder::allocate(Scope* scope) {
       arguments->is_assigned = true;
       if (arguments->is_referenced) scope->arguments = arguments;
     }
-    scope->has_mapped_arguments = scope->arguments != nullptr && !scope->is_strict && scope->has_simple_parameters &&
-                                  scope->first_variable->kind == VariableKind::Parameter;
+    scope->has_mapped_arguments = has_observable_aliases(*scope);
   }
   if (scope->slot_count == 0) scope->slot_count = scope->has_private_methods ? 2 : scope->has_binding_object() ? 1 : 0;
 

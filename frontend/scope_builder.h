@@ -20,6 +20,7 @@ struct Reference {
   uint32_t position;
   bool is_assigned;
   bool is_captured;
+  bool only_reads_property = false;
 };
 
 class ScopeBuilder {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/allocation.h"
+#include "runtime/function_info.h"
 #include "runtime/shape_tree.h"
 
 namespace shoal {
@@ -46,9 +47,13 @@ AccessorPair* restricted_accessor(Runtime& rt, Realm& realm) {
 
 Object* make_arguments(Runtime& rt, Function* callee, std::span<const Value> arguments) {
   Realm& realm = *callee->executable->realm;
-  const Shape* shape = cached_shape(rt, realm, realm.arguments_shape, CellKind::Arguments, {Attributes::kAccessor});
+  const bool has_callee = callee->info()->code->arguments_have_callee;
+  const Shape* shape =
+      has_callee ? cached_shape(rt, realm, realm.sloppy_arguments_shape, CellKind::Arguments, kNotEnumerable)
+                 : cached_shape(rt, realm, realm.arguments_shape, CellKind::Arguments, {Attributes::kAccessor});
   const Value items[kItemCount] = {ValueArray::make(rt, arguments), Value::number(arguments.size()),
-                                   restricted_accessor(rt, realm), realm.intrinsic(Intrinsic::ArrayValues)};
+                                   has_callee ? Value(callee) : restricted_accessor(rt, realm),
+                                   realm.intrinsic(Intrinsic::ArrayValues)};
   ValueArray* overflow = ValueArray::make(rt, items);
   auto* object =
       static_cast<Object*>(rt.heap.allocate(static_cast<uint8_t>(CellKind::Arguments), shape->id, sizeof(Object)));
@@ -59,13 +64,8 @@ Object* make_arguments(Runtime& rt, Function* callee, std::span<const Value> arg
 Object* make_mapped_arguments(Runtime& rt, Function* callee, Object* unmapped, Context* context,
                               std::span<const int32_t> slots) {
   Realm& realm = *callee->executable->realm;
-  unmapped->overflow->set(rt, kCallee, callee);
   slots = slots.first(std::min<size_t>(slots.size(), unmapped->overflow->data()[kLength].as_int32()));
-  if (std::ranges::all_of(slots, [](int32_t slot) { return slot < 0; })) {
-    tree_shape(realm.arguments_shape)->note_departure();
-    unmapped->shape_id = cached_shape(rt, realm, realm.sloppy_arguments_shape, CellKind::Arguments, kNotEnumerable)->id;
-    return unmapped;
-  }
+  if (std::ranges::all_of(slots, [](int32_t slot) { return slot < 0; })) return unmapped;
   const Shape* shape = cached_shape(rt, realm, realm.mapped_arguments_shape, CellKind::MappedArguments, kNotEnumerable);
   ValueArray* aliases = ValueArray::make(rt, slots.size());
   std::ranges::transform(slots, aliases->data(),

@@ -14,6 +14,7 @@
 #include "runtime/options.h"
 #include "runtime/properties.h"
 #include "runtime/scripts.h"
+#include "runtime/state.h"
 
 namespace shoal {
 namespace {
@@ -222,6 +223,11 @@ Result<void> FunctionInfo::compile() {
   if (description->code == nullptr) TRY(generate_bytecode(rt, script, *description));
   link(rt, this);
   entry = rt.interpreter_entry;
+  if (rt.options.print_feedback && rt.options.passes_filter(name())) {
+    auto& functions = rt.state().functions_to_print;
+    if (functions == nullptr) functions = std::make_unique<gc::RootedVector<FunctionInfo*>>(rt.heap);
+    functions->push_back(this);
+  }
   if (rt.options.print_bytecode && rt.options.passes_filter(name())) {
     std::fputs((bytecode::print_bytecode(*description, *code, script->source) + "\n").c_str(), stdout);
   }

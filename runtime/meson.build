@@ -21,6 +21,7 @@ runtime_lib = static_library(
     'elements.cpp',
     'errors.cpp',
     'feedback.cpp',
+    'feedback_printer.cpp',
     'frame.cpp',
     'function.cpp',
     'function_info.cpp',

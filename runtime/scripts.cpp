@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "bytecode/code_cache.h"
 #include "bytecode/generate.h"
 #include "frontend/ast_printer.h"
 #include "runtime/frame.h"
@@ -42,13 +43,29 @@ Result<T> or_throw(Runtime& rt, Script* script, tl::expected<T, frontend::Syntax
   return throw_syntax_error_at(rt, result.error().message, script, result.error().begin);
 }
 
+using Description = std::shared_ptr<const bytecode::FunctionDescription>;
+
+Result<Description> parse_and_generate(Runtime& rt, Script* script, const frontend::ParseRequest& request) {
+  const std::unique_ptr<frontend::SyntaxTree> tree =
+      TRY(or_throw(rt, script, frontend::parse(request, parse_options(rt))));
+  return TRY(or_throw(rt, script, bytecode::generate(*tree, generate_options(rt))));
+}
+
+// Code that programs make from strings is not cached, and the cache has no trees to print.
+Result<Description> describe(Runtime& rt, Script* script, const frontend::ParseRequest& request) {
+  const bool is_dynamic = request.goal == Goal::Eval || request.goal == Goal::DynamicFunction;
+  if (rt.code_cache == nullptr || is_dynamic || rt.options.print_ast) return parse_and_generate(rt, script, request);
+  const bytecode::CodeCache::Hash key = bytecode::CodeCache::key_of(request, parse_options(rt));
+  if (Description cached = rt.code_cache->find(key)) return cached;
+  Description description = TRY(parse_and_generate(rt, script, request));
+  rt.code_cache->add(key, description);
+  return description;
+}
+
 Result<Function*> compile(Runtime& rt, Script* script, frontend::ParseRequest request,
                           const EvalCaller* caller = nullptr) {
   request.source = script->source;
-  const std::unique_ptr<frontend::SyntaxTree> tree =
-      TRY(or_throw(rt, script, frontend::parse(request, parse_options(rt))));
-  auto description = TRY(or_throw(rt, script, bytecode::generate(*tree, generate_options(rt))));
-  FunctionInfo* info = FunctionInfo::make(rt, script, std::move(description));
+  FunctionInfo* info = FunctionInfo::make(rt, script, TRY(describe(rt, script, request)));
   return Function::make(rt, info, caller != nullptr ? caller->context : info->realm->empty_context);
 }
 

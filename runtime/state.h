@@ -4,6 +4,7 @@
 #include <deque>
 #include <vector>
 
+#include "gc/rooted.h"
 #include "runtime/runtime.h"
 #include "runtime/shared_cache.h"
 #include "runtime/stack_trace.h"
@@ -37,6 +38,9 @@ struct RuntimeState {
 
   // Orders the modules that are evaluated asynchronously.
   uint64_t async_module_count = 0;
+
+  // For --print-feedback, in order of their first calls.
+  std::unique_ptr<gc::RootedVector<FunctionInfo*>> functions_to_print;
 
   PropertyKey stack_slot;
   // Where the last exception without a stack trace was thrown.

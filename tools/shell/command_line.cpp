@@ -220,6 +220,8 @@ class Parser {
            kMaxHeapMegabytes, 20);
     number("--stack-size", "KB", "Limit the stack (default 4096)", options_.stack_bytes, kMinStackKilobytes,
            kMaxStackKilobytes, 10);
+    option("--code-cache", "DIR", "Keep bytecode in DIR between runs",
+           [&](std::string folder) { command_.code_cache = std::move(folder); });
 
     group("Test hooks");
     flag("--expose-gc", command_.shell.expose_gc, "Define gc()");

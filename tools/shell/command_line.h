@@ -13,6 +13,7 @@ struct Command {
   TraceOptions traces;
   // Empty for standard error.
   std::optional<std::string> statistics_file;
+  std::optional<std::string> code_cache;
 
   std::vector<std::string> includes;
   // With neither of these, the REPL runs. The file "-" is standard input.

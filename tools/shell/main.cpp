@@ -7,6 +7,8 @@
 #include <cstring>
 
 #include "base/unicode.h"
+#include "bytecode/code_cache.h"
+#include "runtime/feedback_printer.h"
 #include "runtime/promise.h"
 #include "runtime/scripts.h"
 #include "tools/shell/command_line.h"
@@ -75,10 +77,22 @@ void report_statistics_at_exit(Shell& shell, Statistics& statistics, const std::
   const auto complaint = [path] { return "cannot write " + path + ": " + std::strerror(errno); };
   if (!file) fail(shell, kBadUsage, complaint());
   statistics.listen_to(shell.events());
-  shell.before_exit = [&shell, &statistics, file, complaint] {
+  shell.before_exit.emplace_back([&shell, &statistics, file, complaint] {
     const std::string text = file == stderr ? statistics.to_text() : statistics.to_json();
     if (std::fputs(text.c_str(), file) == EOF || std::fflush(file) == EOF) fail(shell, 1, complaint());
-  };
+  });
+}
+
+// The cache only saves time, so failing to write it does not change the exit status.
+std::unique_ptr<bytecode::CodeCache> use_code_cache(Shell& shell, const std::string& folder) {
+  auto cache = bytecode::CodeCache::open(folder);
+  if (!cache) fail(shell, kBadUsage, cache.error());
+  shell.code_cache = cache->get();
+  shell.before_exit.emplace_back([&shell] {
+    if (const auto flushed = shell.code_cache->flush(); !flushed)
+      shell.write(Stream::Error, "shoal: " + flushed.error() + "\n");
+  });
+  return std::move(*cache);
 }
 
 [[noreturn]] void run(const Command& command) {
@@ -88,6 +102,9 @@ void report_statistics_at_exit(Shell& shell, Statistics& statistics, const std::
   start_traces(shell.events(), command.traces);
   Statistics statistics;
   if (command.statistics_file) report_statistics_at_exit(shell, statistics, *command.statistics_file);
+  const auto code_cache = command.code_cache ? use_code_cache(shell, *command.code_cache) : nullptr;
+  if (shell.options.print_feedback)
+    shell.before_exit.emplace_back([&] { shell.write(Stream::Output, print_all_feedback(shell)); });
   if (run_program(shell, command)) shell.exit(shell.exit_code);
   shell.report_exception();
   shell.exit(1);

@@ -88,7 +88,12 @@ void Shell::report_exception(bool shows_source) {
 
 // Tearing down the heap would only take time, and agents and compiler threads need not be waited for.
 void Shell::exit(int status) {
-  if (before_exit) std::exchange(before_exit, nullptr)();
+  // A hook that fails calls this again, which runs the others.
+  while (!before_exit.empty()) {
+    const std::function<void()> hook = std::move(before_exit.back());
+    before_exit.pop_back();
+    hook();
+  }
   std::fflush(nullptr);
   std::_Exit(status);
 }

@@ -57,7 +57,7 @@ class Shell : public Engine {
   // Shared by the shells of one test262 test.
   std::shared_ptr<Agents> agents;
   int exit_code = 0;
-  std::function<void()> before_exit;
+  std::vector<std::function<void()>> before_exit;
 
  private:
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
