@@ -33,6 +33,12 @@ constexpr std::string_view kFullPipeline[] = {
 
 std::span<const Pass> all_passes() { return kPasses; }
 
+std::string list_passes() {
+  std::string text;
+  for (const Pass& pass : kPasses) text += fmt::format("{:22} {}{}\n", pass.name, pass.description, pass.is_required ? " (required)" : "");
+  return text;
+}
+
 const Pass* find_pass(std::string_view name) {
   const auto* pass = std::ranges::find(kPasses, name, &Pass::name);
   return pass == std::end(kPasses) ? nullptr : pass;

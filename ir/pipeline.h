@@ -17,6 +17,8 @@ struct Pass {
 };
 
 std::span<const Pass> all_passes();
+// A line for each, its name first.
+std::string list_passes();
 // Null if there is none.
 const Pass* find_pass(std::string_view name);
 

@@ -1,0 +1,21 @@
+test('ir', executable('ir_test', files('text_test.cpp'), dependencies: [ir_dep, gtest_dep]), protocol: 'gtest')
+
+check_pass = find_program('check_pass.sh')
+file_check = find_program('FileCheck-22')
+foreach name : [
+  'eliminate_allocations',
+  'eliminate_allocations_in_cycles',
+  'eliminate_allocations_in_loops',
+  'eliminate_guards',
+  'eliminate_loads',
+  'eliminate_loads_in_buffers',
+  'fold_arithmetic',
+  'fold_values',
+  'hoist',
+  'lower',
+  'predicate_loops',
+  'remove_stack_check',
+  'unbox_phis',
+]
+  test(name, check_pass, args: [shoal_opt, file_check.full_path(), files('passes' / name + '.ir')], suite: 'passes')
+endforeach
