@@ -54,7 +54,8 @@ subdir('tools')
 
 # Declared here, so that they are built at the top of the build folder.
 shoal = executable('shoal', dependencies: [shell_dep], install: true)
-alias_target('commands', shoal)
+shoal_opt = executable('shoal-opt', dependencies: [opt_dep], install: true)
+alias_target('commands', shoal, shoal_opt)
 
 subdir('unittests')
 subdir('bench')

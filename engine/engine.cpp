@@ -2,7 +2,7 @@
 
 #include "builtins/builtins.h"
 #include "interpreter/interpreter.h"
-#include "runtime/compiler.h"
+#include "jit/jit.h"
 #include "runtime/scripts.h"
 
 namespace shoal {
@@ -11,6 +11,8 @@ Engine::Engine(Options engine_options) : OwnedOptions{std::move(engine_options)}
   interpreter_entry = interpreter::enter;
   install_builtins(*this);
   Realm::make(*this);
+  if (options.max_tier != Tier::Interpreter && !options.jitless) owned_compiler_ = jit::make_compiler(*this);
+  compiler = owned_compiler_.get();
 }
 
 Engine::~Engine() = default;

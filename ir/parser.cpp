@@ -23,6 +23,8 @@ class Parser {
 
   Parsed<void> run() {
     TRY(header());
+    // Text has no addresses. Any will do that differ from each other and from those of its references.
+    graph_.engine = {.runtime = 1, .allocation_buffer = 2, .allocate = 3, .record_write = 4, .wrap_to_int32 = 5};
     while (in_.next_line()) {
       TRY(line());
       TRY(in_.expect_line_end());
@@ -56,7 +58,8 @@ class Parser {
 
   Parsed<void> header() {
     if (!in_.next_line() || !in_.accept("ir")) return in_.fail(fmt::format("expected 'ir {}'", kTextVersion));
-    if (TRY(in_.integer(1, INT32_MAX)) > kTextVersion) return in_.fail(fmt::format("this release reads IR text up to version {}", kTextVersion));
+    if (TRY(in_.integer(1, INT32_MAX)) > kTextVersion)
+      return in_.fail(fmt::format("this release reads IR text up to version {}", kTextVersion));
     in_.next_line();
     TRY(in_.expect("graph"));
     graph_.inlinings.push_back({TRY(in_.quoted()), {}});
@@ -64,11 +67,11 @@ class Parser {
   }
 
   Parsed<void> line() {
-    if (in_.accept("stable")) {
+    if (blocks_.empty() && in_.accept("stable")) {
       while (!in_.at_line_end()) graph_.declare_stable(TRY(in_.integer(1, INT32_MAX)));
       return {};
     }
-    if (in_.accept("cell")) {
+    if (blocks_.empty() && in_.accept("cell")) {
       Node* cell = reference(TRY(in_.quoted()), Rep::Tagged);
       TRY(in_.expect(":"));
       cell->type = TRY(tagged_type());
@@ -83,15 +86,18 @@ class Parser {
     if (name.empty() || !is_new) return in_.fail("expected the name of a new block");
     current_ = &entry->second;
     const auto projection = projections_.find(name);
-    const TextError unreachable = in_.error("no Branch or Switch above leads here, so this block must be a Merge or a Loop");
+    const TextError unreachable =
+        in_.error("no Branch or Switch above leads here, so this block must be a Merge or a Loop");
     TRY(in_.expect(":"));
     const bool is_loop = in_.accept("Loop");
     if (is_loop || in_.accept("Merge")) {
-      if (projection != projections_.end() || blocks_.size() == 1) return in_.fail("only a Goto can lead to a Merge or a Loop");
+      if (projection != projections_.end() || blocks_.size() == 1)
+        return in_.fail("only a Goto can lead to a Merge or a Loop");
       do {
         current_->predecessors.push_back(mention("block that ends in a Goto to here, named"));
       } while (in_.accept(","));
-      current_->head = graph_.make(is_loop ? Op::Loop : Op::Merge, Rep::None, std::vector<Node*>(current_->predecessors.size()));
+      current_->head =
+          graph_.make(is_loop ? Op::Loop : Op::Merge, Rep::None, std::vector<Node*>(current_->predecessors.size()));
       if (is_loop) graph_.keep(current_->head);
     } else if (blocks_.size() == 1) {
       current_->head = graph_.start();
@@ -165,7 +171,8 @@ class Parser {
     layout_ = {};
     frame_ = {};
     Payload payload = op == Op::Branch ? Payload(0.5) : Payload();
-    const bool is_optional = info.payload == PayloadKind::None || info.payload == PayloadKind::Wrapping || op == Op::Branch;
+    const bool is_optional =
+        info.payload == PayloadKind::None || info.payload == PayloadKind::Wrapping || op == Op::Branch;
     if (!is_optional || (info.payload != PayloadKind::None && in_.peek() == '[')) {
       TRY(in_.expect("["));
       payload = TRY(this->payload(info.payload));
@@ -182,7 +189,8 @@ class Parser {
       if (name) late.push_back({nullptr, static_cast<uint32_t>(inputs.size() - 1), *name});
     }
     if (info.payload == PayloadKind::Layout) {
-      if (layout_.fields.empty() || layout_.fields[0] != kShapeAccess) return in_.fail("the first field must be the shape");
+      if (layout_.fields.empty() || layout_.fields[0] != kShapeAccess)
+        return in_.fail("the first field must be the shape");
       payload = graph_.add_layout(layout_);
     }
     if (op == Op::FrameState) payload = graph_.add_frame(frame_);
@@ -198,11 +206,13 @@ class Parser {
 
     Rep rep = info.result;
     if (rep == Rep::Same) rep = inputs.empty() ? Rep::Tagged : inputs[0]->rep();
-    if (rep == Rep::Given) rep = info.payload == PayloadKind::Access ? rep_of(std::bit_cast<Access>(payload.bits).type) : Rep::Tagged;
+    if (rep == Rep::Given)
+      rep = info.payload == PayloadKind::Access ? rep_of(std::bit_cast<Access>(payload.bits).type) : Rep::Tagged;
     Type type;
     if (in_.accept(":")) {
       const Rep stated = TRY(result_type(type));
-      if (info.result != Rep::Given && stated != rep) return in_.fail(fmt::format("this operation gives a {}", name_of(rep)));
+      if (info.result != Rep::Given && stated != rep)
+        return in_.fail(fmt::format("this operation gives a {}", name_of(rep)));
       rep = stated;
     }
 
@@ -216,9 +226,13 @@ class Parser {
 
   Parsed<Payload> payload(PayloadKind kind) {
     switch (kind) {
-      case PayloadKind::Wrapping: TRY(in_.expect("exact")); return kNeverWraps;
-      case PayloadKind::Types: return TRY(type_set());
-      case PayloadKind::Access: return TRY(access());
+      case PayloadKind::Wrapping:
+        TRY(in_.expect("exact"));
+        return kNeverWraps;
+      case PayloadKind::Types:
+        return TRY(type_set());
+      case PayloadKind::Access:
+        return TRY(access());
       case PayloadKind::Probability: {
         const std::optional<double> probability = to_number<double>(in_.word());
         if (!probability || !(*probability >= 0 && *probability <= 1)) return in_.fail("expected a probability");
@@ -231,7 +245,8 @@ class Parser {
         } while (in_.peek() != ']');
         return graph_.add_shapes(std::move(shapes));
       }
-      case PayloadKind::Leaf: return Leaf{TRY(alias_class()), in_.accept("cold"), in_.accept("collects")};
+      case PayloadKind::Leaf:
+        return Leaf{TRY(alias_class()), in_.accept("cold"), in_.accept("collects")};
       case PayloadKind::Layout:
         TRY(in_.expect("kind"));
         layout_.kind = TRY(in_.integer(0, UINT8_MAX));
@@ -241,14 +256,16 @@ class Parser {
         return Payload();
       case PayloadKind::Frame: {
         const std::string function = TRY(in_.quoted());
-        frame_.origin.inlining = std::ranges::find(graph_.inlinings, function, &Inlining::name) - graph_.inlinings.begin();
+        frame_.origin.inlining =
+            std::ranges::find(graph_.inlinings, function, &Inlining::name) - graph_.inlinings.begin();
         if (frame_.origin.inlining == graph_.inlinings.size()) graph_.inlinings.push_back({function, {}});
         frame_.is_in_call = in_.accept("in");
         if (!frame_.is_in_call) TRY(in_.expect("at"));
         frame_.origin.offset = TRY(in_.integer(0, UINT32_MAX));
         return Payload();
       }
-      default: return TRY(in_.integer(0, UINT32_MAX));
+      default:
+        return TRY(in_.integer(0, UINT32_MAX));
     }
   }
 
@@ -278,7 +295,9 @@ class Parser {
     } else if (op != Op::FrameState) {
       return {};
     } else if (const std::string_view name = in_.word(); name != "caller") {
-      const std::optional<uint32_t> index = name == "acc" ? Frame::kAccumulator : name.starts_with('r') ? to_number<uint32_t>(name.substr(1)) : std::nullopt;
+      const std::optional<uint32_t> index = name == "acc"           ? Frame::kAccumulator
+                                            : name.starts_with('r') ? to_number<uint32_t>(name.substr(1))
+                                                                    : std::nullopt;
       if (!index) return in_.fail("expected a register, 'acc' or 'caller'");
       frame_.registers.push_back(*index);
     }
@@ -344,9 +363,12 @@ class Parser {
     Mention name = mention("value");
     std::string_view text = name.name;
     const std::optional<int32_t> integer = to_number<int32_t>(text);
-    const std::optional<uint64_t> number = text.find_first_of(".en") == std::string_view::npos ? std::nullopt : float_bits(text);
+    const std::optional<uint64_t> number =
+        text.find_first_of(".en") == std::string_view::npos ? std::nullopt : float_bits(text);
     if (is_tagged) {
-      if (const auto* oddball = std::ranges::find(kOddballNames, text, &NamedBits::name); oddball != std::end(kOddballNames)) return constant(Rep::Tagged, oddball->bits);
+      if (const auto* oddball = std::ranges::find(kOddballNames, text, &NamedBits::name);
+          oddball != std::end(kOddballNames))
+        return constant(Rep::Tagged, oddball->bits);
       if (integer) return constant(Rep::Tagged, boxing::kInt32Tag | static_cast<uint32_t>(*integer));
       if (!number || *number == boxing::kDoubleHole) return in_.fail("expected a value after '#'");
       return constant(Rep::Tagged, *number + boxing::kDoubleOffset);
@@ -356,7 +378,9 @@ class Parser {
     if (integer) return constant(Rep::Int32, static_cast<int64_t>(*integer));
     if (text.ends_with('L')) {
       text.remove_suffix(1);
-      if (const auto wide = text.starts_with("0x") ? to_number<uint64_t>(text.substr(2), 16) : to_number<uint64_t>(text)) return constant(Rep::Int64, *wide);
+      if (const auto wide =
+              text.starts_with("0x") ? to_number<uint64_t>(text.substr(2), 16) : to_number<uint64_t>(text))
+        return constant(Rep::Int64, *wide);
     }
     if (number) return constant(Rep::Float64, *number);
     undefined = std::move(name);
@@ -370,7 +394,8 @@ class Parser {
     for (const auto& [name, block] : blocks_) {
       for (uint32_t i = 0; i < block.predecessors.size(); ++i) {
         const auto found = blocks_.find(block.predecessors[i].name);
-        if (found == blocks_.end() || found->second.successor != name) return tl::make_unexpected(block.predecessors[i].where);
+        if (found == blocks_.end() || found->second.successor != name)
+          return tl::make_unexpected(block.predecessors[i].where);
         block.head->set_input(i, found->second.last);
       }
     }

@@ -35,7 +35,8 @@ std::span<const Pass> all_passes() { return kPasses; }
 
 std::string list_passes() {
   std::string text;
-  for (const Pass& pass : kPasses) text += fmt::format("{:22} {}{}\n", pass.name, pass.description, pass.is_required ? " (required)" : "");
+  for (const Pass& pass : kPasses)
+    text += fmt::format("{:22} {}{}\n", pass.name, pass.description, pass.is_required ? " (required)" : "");
   return text;
 }
 

@@ -39,3 +39,11 @@ shell_lib = static_library(
   dependencies: shell_needs,
 )
 shell_dep = declare_dependency(link_whole: [shell_lib, command_line_lib], dependencies: shell_needs)
+
+opt_lib = static_library(
+  'opt',
+  files('opt/main.cpp'),
+  dependencies: [ir_dep, dependency('CLI11')],
+  override_options: ['cpp_eh=default', 'optimization=1'],
+)
+opt_dep = declare_dependency(link_whole: opt_lib, dependencies: [ir_dep])

@@ -147,7 +147,7 @@ class Translator {
                                        b_.getInt32(0), which_guard};
       for (const Node* node : live)
         arguments.push_back(node->rep() == Rep::Bool ? b_.CreateZExt(value_of(node), b_.getInt32Ty()) : value_of(node));
-      llvm::CallInst* call = b_.CreateIntrinsic(b_.getInt64Ty(), Intrinsic::experimental_patchpoint, arguments);
+      llvm::CallInst* call = b_.CreateIntrinsic(Intrinsic::experimental_patchpoint, {b_.getInt64Ty()}, arguments);
       call->setCallingConv(llvm::CallingConv::AnyReg);
       call->addFnAttr(llvm::Attribute::Cold);
       call->addFnAttr(llvm::Attribute::NoUnwind);

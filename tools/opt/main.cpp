@@ -25,18 +25,22 @@ int optimize(const std::string& file, const std::vector<std::string>& pass_names
   std::vector<const ir::Pass*> passes;
   for (const std::string& name : pass_names) {
     passes.push_back(ir::find_pass(name));
-    if (!passes.back()) return fail(kBadUsage, fmt::format("shoal-opt: there is no pass '{}'; --list-passes names them", name));
+    if (!passes.back())
+      return fail(kBadUsage, fmt::format("shoal-opt: there is no pass '{}'; --list-passes names them", name));
   }
   std::ifstream stream(file);
-  if (file != "-" && !stream) return fail(kBadInput, fmt::format("shoal-opt: cannot read {}: {}", file, std::strerror(errno)));
+  if (file != "-" && !stream)
+    return fail(kBadInput, fmt::format("shoal-opt: cannot read {}: {}", file, std::strerror(errno)));
   std::ostringstream text;
   text << (file == "-" ? std::cin.rdbuf() : stream.rdbuf());
 
   ir::Graph graph;
   if (const auto parsed = ir::parse(text.str(), graph); !parsed) {
-    return fail(kBadInput, fmt::format("{}:{}:{}: {}", file, parsed.error().line, parsed.error().column, parsed.error().message));
+    return fail(kBadInput,
+                fmt::format("{}:{}:{}: {}", file, parsed.error().line, parsed.error().column, parsed.error().message));
   }
-  if (const auto done = ir::run_pipeline(graph, passes, {.verify = true}); !done) return fail(kBadInput, fmt::format("{}: invalid graph {}", file, done.error()));
+  if (const auto done = ir::run_pipeline(graph, passes, {.verify = true}); !done)
+    return fail(kBadInput, fmt::format("{}: invalid graph {}", file, done.error()));
   fmt::print("{}", ir::print(graph));
   return 0;
 }
@@ -49,7 +53,10 @@ int main(int argc, char** argv) {
   std::vector<std::string> passes;
   bool lists_passes = false;
   app.add_option("FILE", file, "IR text, or - for standard input");
-  app.add_option("--passes", passes, "The passes to run, in order")->delimiter(',')->allow_extra_args(false)->type_name("A,B");
+  app.add_option("--passes", passes, "The passes to run, in order")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("A,B");
   app.add_flag("--list-passes", lists_passes, "Print a line for each pass");
   try {
     app.parse(argc, argv);
@@ -60,5 +67,6 @@ int main(int argc, char** argv) {
     fmt::print("{}", ir::list_passes());
     return 0;
   }
-  return file.empty() ? fail(kBadUsage, "shoal-opt: name a file of IR text, or - for standard input") : optimize(file, passes);
+  return file.empty() ? fail(kBadUsage, "shoal-opt: name a file of IR text, or - for standard input")
+                      : optimize(file, passes);
 }

@@ -13,7 +13,8 @@ constexpr std::string_view kHeader = "ir 1\ngraph \"f\"\n";
 std::string read(std::string_view text) {
   Graph graph;
   if (const auto parsed = parse(text, graph); !parsed) {
-    return std::to_string(parsed.error().line) + ":" + std::to_string(parsed.error().column) + ": " + parsed.error().message;
+    return std::to_string(parsed.error().line) + ":" + std::to_string(parsed.error().column) + ": " +
+           parsed.error().message;
   }
   const auto verdict = verify(graph);
   return verdict ? print(graph) : verdict.error();
@@ -41,7 +42,8 @@ b3: Merge b1, b2
 }
 
 TEST(Text, TakesAByteOrderMarkAndWindowsLineEnds) {
-  EXPECT_EQ(read("\xef\xbb\xbfir 1\r\ngraph \"f\"\r\nb0:\r\n  Return #1 ; done\r\n"), std::string(kHeader) + "b0:\n  Return #1\n");
+  EXPECT_EQ(read("\xef\xbb\xbfir 1\r\ngraph \"f\"\r\nb0:\r\n  Return #1 ; done\r\n"),
+            std::string(kHeader) + "b0:\n  Return #1\n");
 }
 
 TEST(Text, LocatesItsErrors) {
