@@ -47,7 +47,7 @@ struct Engine {
   uint64_t runtime = 0;
   uint64_t allocation_buffer = 0;  // Its top, then its limit.
   uint64_t allocate = 0;           // Cold: Cell*(runtime, header, bytes).
-  uint64_t record_write = 0;       // Cold: void(runtime, cell, slot).
+  uint64_t record_write = 0;       // Cold: (runtime, cell, slot). It returns a word, so it does not keep that register.
   uint64_t wrap_to_int32 = 0;      // int32(double).
   uint64_t stress_countdown = 0;   // An int32. If there is one, a guard also fails each time that it runs out.
 };

@@ -267,7 +267,7 @@ class Lowering {
     a_.jump_if(a_.add(Op::Equal, {flag, a_.int32(0)}), done, {}, 0.99);
     // A large array keeps its flag, so spare it the call where that is easy.
     if (store->index()) a_.jump_unless(test_types(a_, value, types::kCell | types::kHole), done);
-    a_.add(Op::CallLeaf, Rep::None, {a_.address(graph_.engine.record_write, "record_write"), runtime(), cell, slot},
+    a_.add(Op::CallLeaf, Rep::Tagged, {a_.address(graph_.engine.record_write, "record_write"), runtime(), cell, slot},
            Leaf{.is_cold = true, .may_collect = false});
     a_.join(done);
     return value;

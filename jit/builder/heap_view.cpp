@@ -32,8 +32,9 @@ std::string HeapView::describe(Value value) {
 
 Node* HeapView::constant(Value value) {
   if (!boxing::points_to_cell(value.bits())) return a_.tagged(value.bits());
-  const bool is_new = dependencies_.cells.insert(value.cell()).second;
-  if (is_new) rt_.heap.make_immovable(value.cell());
+  const bool is_new = named_cells_.insert(value.cell()).second;
+  dependencies_.cells.insert(value.cell());
+  rt_.heap.make_immovable(value.cell());
   const ir::Payload reference = a_.graph().add_reference(value.bits(), is_new ? describe(value) : "");
   return a_.add(ir::Op::Reference, ir::Rep::Tagged, {}, reference, value.type());
 }

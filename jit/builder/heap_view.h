@@ -106,6 +106,7 @@ class HeapView {
   Runtime& rt_;
   ir::Assembler& a_;
   Dependencies& dependencies_;
+  std::unordered_set<Cell*> named_cells_;
   std::unordered_set<Shape*> used_shapes_;
 };
 
