@@ -14,7 +14,7 @@ Result<bool> is_concat_spreadable(Runtime& rt, Value value) {
 }
 
 // 23.1.3.13.1 FlattenIntoArray. With `mapping`, its arguments are the mapper and the mapper's receiver.
-Result<uint64_t> flatten_into(Runtime& rt, ArrayResult& target, uint64_t next, ArrayLike source, int64_t depth,
+Result<uint64_t> flatten_into(Runtime& rt, ArrayResult& target, uint64_t next, const ArrayLike& source, int64_t depth,
                               const CallInfo* mapping) {
   TRY(rt.check_stack());
   for (uint64_t index = 0; index < source.length; ++index) {
@@ -29,7 +29,7 @@ Result<uint64_t> flatten_into(Runtime& rt, ArrayResult& target, uint64_t next, A
   return next;
 }
 
-Result<Value> flatten(Runtime& rt, ArrayLike self, int64_t depth, const CallInfo* mapping) {
+Result<Value> flatten(Runtime& rt, const ArrayLike& self, int64_t depth, const CallInfo* mapping) {
   ArrayResult result = TRY(ArrayResult::from_species(rt, self.object, 0));
   TRY(flatten_into(rt, result, 0, self, depth, mapping));
   return result.finish(rt);
@@ -54,7 +54,7 @@ Result<Value> array_concat(Runtime& rt, const CallInfo& info) {
 }
 
 // 23.1.3.8
-Result<Value> array_filter(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_filter(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   const Value callback = TRY(require_callable(rt, info[0]));
   ArrayResult result = TRY(ArrayResult::from_species(rt, self.object, 0));
   uint64_t kept = 0;
@@ -67,18 +67,18 @@ Result<Value> array_filter(Runtime& rt, ArrayLike self, const CallInfo& info) {
 }
 
 // 23.1.3.13
-Result<Value> array_flat(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_flat(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   return flatten(rt, self, info[0].is_undefined() ? 1 : TRY(to_saturated_integer(rt, info[0])), nullptr);
 }
 
 // 23.1.3.14
-Result<Value> array_flat_map(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_flat_map(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   TRY(require_callable(rt, info[0]));
   return flatten(rt, self, 1, &info);
 }
 
 // 23.1.3.21
-Result<Value> array_map(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_map(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   const Value callback = TRY(require_callable(rt, info[0]));
   ArrayResult result = TRY(ArrayResult::from_species(rt, self.object, self.length));
   for (uint64_t index = 0; index < self.length; ++index) {
@@ -90,7 +90,7 @@ Result<Value> array_map(Runtime& rt, ArrayLike self, const CallInfo& info) {
 }
 
 // 23.1.3.28
-Result<Value> array_slice(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_slice(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   const uint64_t begin = TRY(to_relative_index(rt, info[0], self.length));
   const uint64_t count = std::max(TRY(to_relative_index(rt, info[1], self.length, self.length)), begin) - begin;
   ArrayResult result = TRY(ArrayResult::from_species(rt, self.object, count));
@@ -99,7 +99,7 @@ Result<Value> array_slice(Runtime& rt, ArrayLike self, const CallInfo& info) {
 }
 
 // 23.1.3.33
-Result<Value> array_to_reversed(Runtime& rt, ArrayLike self, const CallInfo&) {
+Result<Value> array_to_reversed(Runtime& rt, const ArrayLike& self, const CallInfo&) {
   ArrayResult result = TRY(ArrayResult::make(rt, self.length));
   for (uint64_t index = 0; index < self.length; ++index)
     TRY(result.define(rt, index, TRY(get_element(rt, self.object, self.length - 1 - index))));
@@ -107,7 +107,7 @@ Result<Value> array_to_reversed(Runtime& rt, ArrayLike self, const CallInfo&) {
 }
 
 // 23.1.3.39
-Result<Value> array_with(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_with(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   const int64_t relative = TRY(to_saturated_integer(rt, info[0]));
   const uint64_t index = relative < 0 ? self.length + relative : relative;
   if (index >= self.length) return throw_range_error(rt, "Invalid index: {}", {describe(rt, info[0])});

@@ -30,7 +30,7 @@ Result<void> move_one_by_one(Runtime& rt, Object* object, uint64_t from, uint64_
 }
 
 // What splice does to the array, of which push, pop, shift and unshift are special cases. Returns the new length.
-Result<Value> replace_range(Runtime& rt, ArrayLike self, uint64_t start, uint64_t removed,
+Result<Value> replace_range(Runtime& rt, const ArrayLike& self, uint64_t start, uint64_t removed,
                             std::span<const Value> items) {
   const uint64_t tail = self.length - start - removed;
   const uint64_t length = start + items.size() + tail;
@@ -55,15 +55,31 @@ Result<Value> replace_range(Runtime& rt, ArrayLike self, uint64_t start, uint64_
   return Value::number(length);
 }
 
-Result<Value> remove_one(Runtime& rt, ArrayLike self, uint64_t index) {
+Result<Value> remove_one(Runtime& rt, const ArrayLike& self, uint64_t index) {
   const bool is_empty = self.length == 0;
   const Value value = is_empty ? kUndefined : TRY(get_element(rt, self.object, index));
   TRY(replace_range(rt, self, is_empty ? 0 : index, is_empty ? 0 : 1, {}));
   return value;
 }
 
+// Keeps a long queue from taking quadratic time: its large store loses a word at the front, and nothing moves. Once
+// in some thousands of calls the heap refuses, and the array gets a new store.
+void trim_first(Runtime& rt, Array* array) {
+  constexpr size_t kHeaderWords = sizeof(ElementsStore) / gc::kWordSize;
+  if (auto* trimmed = static_cast<ElementsStore*>(rt.heap.trim_front(array->elements, kHeaderWords))) {
+    --trimmed->capacity;
+    rt.store(array, array->elements, trimmed);
+  } else {
+    Array* fresh = make_array(rt, elements_kind(rt, array), array->length + array->length / 2);
+    std::copy_n(words_of(array) + 1, array->length - 1, words_of(fresh));
+    rt.store(array, array->elements, fresh->elements);
+    note_moved(rt, array, 0, array->length - 1);
+  }
+  --array->length;
+}
+
 struct Splice {
-  static Result<Splice> read(Runtime& rt, ArrayLike self, const CallInfo& info) {
+  SHOAL_INLINE static Result<Splice> read(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
     const uint64_t start = TRY(to_relative_index(rt, info[0], self.length));
     const auto available = static_cast<int64_t>(self.length - start);
     const uint64_t removed = info.count == 0 ? 0
@@ -83,7 +99,7 @@ struct Splice {
 }  // namespace
 
 // 23.1.3.4
-Result<Value> array_copy_within(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_copy_within(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   const uint64_t to = TRY(to_relative_index(rt, info[0], self.length));
   const uint64_t from = TRY(to_relative_index(rt, info[1], self.length));
   const uint64_t end = TRY(to_relative_index(rt, info[2], self.length, self.length));
@@ -96,7 +112,7 @@ Result<Value> array_copy_within(Runtime& rt, ArrayLike self, const CallInfo& inf
 }
 
 // 23.1.3.7
-Result<Value> array_fill(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_fill(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   const uint64_t begin = TRY(to_relative_index(rt, info[1], self.length));
   const uint64_t end = TRY(to_relative_index(rt, info[2], self.length, self.length));
   if (Array* array = self.as_fast(rt); array && begin < end) {
@@ -110,7 +126,7 @@ Result<Value> array_fill(Runtime& rt, ArrayLike self, const CallInfo& info) {
 }
 
 // 23.1.3.22
-Result<Value> array_pop(Runtime& rt, ArrayLike self, const CallInfo&) {
+Result<Value> array_pop(Runtime& rt, const ArrayLike& self, const CallInfo&) {
   const Value last = peek_element(self.object, self.length - 1);
   Array* array = last.is_hole() ? nullptr : self.as_fast(rt);
   if (!array) return remove_one(rt, self, self.length - 1);
@@ -119,7 +135,7 @@ Result<Value> array_pop(Runtime& rt, ArrayLike self, const CallInfo&) {
 }
 
 // 23.1.3.23
-Result<Value> array_push(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_push(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   Array* array = info.count == 1 && self.length < kMaxDenseLength ? self.as_fast(rt) : nullptr;
   if (!array) return replace_range(rt, self, self.length, 0, info.arguments());
   TRY(append_element(rt, array, info[0]));
@@ -127,7 +143,7 @@ Result<Value> array_push(Runtime& rt, ArrayLike self, const CallInfo& info) {
 }
 
 // 23.1.3.26
-Result<Value> array_reverse(Runtime& rt, ArrayLike self, const CallInfo&) {
+Result<Value> array_reverse(Runtime& rt, const ArrayLike& self, const CallInfo&) {
   if (Array* array = self.as_fast(rt)) {
     std::reverse(words_of(array), words_of(array) + self.length);
     note_moved(rt, array, 0, self.length);
@@ -145,20 +161,31 @@ Result<Value> array_reverse(Runtime& rt, ArrayLike self, const CallInfo&) {
 }
 
 // 23.1.3.27
-Result<Value> array_shift(Runtime& rt, ArrayLike self, const CallInfo&) { return remove_one(rt, self, 0); }
+Result<Value> array_shift(Runtime& rt, const ArrayLike& self, const CallInfo&) {
+  const Value first = peek_element(self.object, 0);
+  Array* array = first.is_hole() ? nullptr : self.as_fast(rt);
+  if (!array) return remove_one(rt, self, 0);
+  if (array->elements->size_in_words == 0) {
+    trim_first(rt, array);
+  } else {
+    move_dense(rt, array, 1, 0, array->length - 1);
+    set_dense_length(rt, array, array->length - 1);
+  }
+  return first;
+}
 
 // 23.1.3.31
-Result<Value> array_splice(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_splice(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   const Splice splice = TRY(Splice::read(rt, self, info));
   ArrayResult removed = TRY(ArrayResult::from_species(rt, self.object, splice.removed));
   TRY(removed.copy(rt, 0, self.object, splice.start, splice.removed, Holes::Keep));
   TRY(removed.finish(rt, splice.removed));
   TRY(replace_range(rt, self, splice.start, splice.removed, info.arguments(2)));
-  return removed.object();
+  return removed.object(rt);
 }
 
 // 23.1.3.35
-Result<Value> array_to_spliced(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_to_spliced(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   const Splice splice = TRY(Splice::read(rt, self, info));
   ArrayResult result = TRY(ArrayResult::make(rt, splice.new_length));
   TRY(result.copy(rt, 0, self.object, 0, splice.start, Holes::Fill));
@@ -169,7 +196,7 @@ Result<Value> array_to_spliced(Runtime& rt, ArrayLike self, const CallInfo& info
 }
 
 // 23.1.3.37
-Result<Value> array_unshift(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_unshift(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   return replace_range(rt, self, 0, 0, info.arguments());
 }
 

@@ -101,7 +101,7 @@ Result<void> start(Runtime& rt, Promise* promise, const CallInfo& info) {
     source.iterator = array_like.object;
     length = array_like.length;
   }
-  Object* result = TRY(ArrayResult::from_constructor(rt, info.receiver, length)).object();
+  Object* result = TRY(ArrayResult::from_constructor(rt, info.receiver, length)).object(rt);
   if (!length) source = TRY(IteratorRecord::open_with_method(rt, items, method));
   if (!length && async_method.is_undefined()) source = TRY(make_async_from_sync_iterator(rt, source));
 

@@ -5,15 +5,10 @@
 namespace shoal {
 namespace {
 
-// The most that a result reserves on a promise, and the widest gap that leaves it dense.
+// The least and the most that a result reserves on a promise, and the widest gap that leaves it dense.
+constexpr uint64_t kMinReservation = 4;
 constexpr uint64_t kMaxReservation = 1U << 20;
 constexpr uint64_t kMaxGap = 1024;
-
-bool has_default_species(Runtime& rt, Object* array) {
-  Shape* shape = rt.shape_of(array);
-  return rt.is_intact(Protector::Species) && shape->prototype == rt.intrinsic(Intrinsic::ArrayPrototype) &&
-         (shape->property_count == 1 || !shape->find(rt.names.constructor));
-}
 
 // Appends part of one dense array to another.
 void append_dense(Runtime& rt, Array* target, Array* source, uint32_t begin, uint32_t count) {
@@ -52,18 +47,8 @@ Result<void> put_element(Runtime& rt, Object* object, uint64_t index, Value valu
   return {};
 }
 
-// 10.4.2.2 ArrayCreate
-Result<ArrayResult> ArrayResult::make(Runtime& rt, uint64_t length) {
-  if (length > UINT32_MAX) return throw_range_error(rt, "Invalid array length");
-  ArrayResult result(make_array(rt));
-  result.expected_ = length;
-  result.is_private_ = true;
-  return result;
-}
-
-// 10.4.2.3 ArraySpeciesCreate
-Result<ArrayResult> ArrayResult::from_species(Runtime& rt, Object* original, uint64_t length) {
-  if (original->is<Array>() ? has_default_species(rt, original) : !TRY(is_array(rt, original))) return make(rt, length);
+Result<ArrayResult> ArrayResult::look_up_species(Runtime& rt, Object* original, uint64_t length) {
+  if (!TRY(is_array(rt, original))) return make(rt, length);
   Value constructor = TRY(get(rt, original, rt.names.constructor));
   if (is_constructor(constructor)) {
     Realm* realm = TRY(realm_of(rt, constructor.as<Object>()));
@@ -85,11 +70,11 @@ Result<ArrayResult> ArrayResult::from_constructor(Runtime& rt, Value constructor
 }
 
 Result<void> ArrayResult::define_slow(Runtime& rt, uint64_t index, Value value) {
+  if (!object_)
+    object_ = make_array(rt, packed_kind_for(value), std::clamp(expected_, kMinReservation, kMaxReservation));
   if (is_private_ && is_dense(elements_kind(rt, object_))) {
     auto* array = object_->as<Array>();
     if (index < std::min<uint64_t>(array->length + kMaxGap, kMaxDenseLength)) {
-      widen_elements(rt, array, packed_kind_for(value));
-      if (array->length == 0) reserve_elements(rt, array, std::min(expected_, kMaxReservation));
       set_dense_element(rt, array, index, value);
       return {};
     }
@@ -102,6 +87,8 @@ Result<void> ArrayResult::copy(Runtime& rt, uint64_t index, Object* source, uint
                                Holes holes) {
   if (count == 0) return {};
   if (Array* from = is_private_ ? as_fast_array(rt, source) : nullptr) {
+    if (!object_)
+      object_ = make_array(rt, elements_kind(rt, from), std::min(std::max(count, expected_), kMaxReservation));
     auto* to = object_->as<Array>();
     if (is_dense(elements_kind(rt, to)) && index == to->length && index + count <= kMaxDenseLength &&
         begin + count <= from->length && (holes == Holes::Keep || !is_holey(elements_kind(rt, from)))) {
@@ -118,7 +105,7 @@ Result<void> ArrayResult::copy(Runtime& rt, uint64_t index, Object* source, uint
 }
 
 Result<Value> ArrayResult::finish(Runtime& rt, uint64_t length) {
-  if (!is_private_ || object_->as<Array>()->length != length)
+  if (!is_private_ || object(rt)->as<Array>()->length != length)
     TRY(set(rt, object_, rt.names.length, Value::number(length)));
   return object_;
 }

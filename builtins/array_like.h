@@ -81,24 +81,40 @@ struct ArrayLike {
   bool is_typed = false;
 };
 
-using ArrayMethod = Result<Value> (*)(Runtime& rt, ArrayLike self, const CallInfo& info);
+using ArrayMethod = Result<Value> (*)(Runtime& rt, const ArrayLike& self, const CallInfo& info);
 
 // The array that a method fills and returns. Unless a program's constructor makes it, it starts empty and grows, so
 // that it ends up packed.
 class ArrayResult {
  public:
-  // ArrayCreate, ArraySpeciesCreate, and the choice that Array.from and Array.of make.
-  static Result<ArrayResult> make(Runtime& rt, uint64_t length);
-  static Result<ArrayResult> from_species(Runtime& rt, Object* original, uint64_t length);
+  // 10.4.2.2 ArrayCreate
+  SHOAL_INLINE static Result<ArrayResult> make(Runtime& rt, uint64_t length) {
+    if (length > UINT32_MAX) return throw_range_error(rt, "Invalid array length");
+    ArrayResult result(nullptr);
+    result.expected_ = length;
+    result.is_private_ = true;
+    return result;
+  }
+
+  // 10.4.2.3 ArraySpeciesCreate
+  SHOAL_INLINE static Result<ArrayResult> from_species(Runtime& rt, Object* original, uint64_t length) {
+    Shape* shape = rt.shape_of(original);
+    const bool is_default = original->is<Array>() && rt.is_intact(Protector::Species) &&
+                            shape->prototype == rt.intrinsic(Intrinsic::ArrayPrototype) &&
+                            (shape->property_count == 1 || !shape->find(rt.names.constructor));
+    return is_default ? make(rt, length) : look_up_species(rt, original, length);
+  }
+
+  // The choice that Array.from and Array.of make.
   static Result<ArrayResult> from_constructor(Runtime& rt, Value constructor, std::optional<uint64_t> length);
 
   // Goes on with one that was begun earlier.
   explicit ArrayResult(Object* object) : object_(object) {}
-  Object* object() const { return object_; }
+  Object* object(Runtime& rt) { return object_ ? object_ : object_ = make_array(rt); }
 
   // CreateDataPropertyOrThrow
   SHOAL_INLINE Result<void> define(Runtime& rt, uint64_t index, Value value) {
-    if (is_private_ && try_store_element(rt, object_->as<Array>(), index, value)) return {};
+    if (is_private_ && object_ && try_store_element(rt, object_->as<Array>(), index, value)) return {};
     return define_slow(rt, index, value);
   }
 
@@ -107,12 +123,13 @@ class ArrayResult {
 
   // With and without the step that sets its length.
   Result<Value> finish(Runtime& rt, uint64_t length);
-  Result<Value> finish(Runtime& rt) { return is_private_ && expected_ > 0 ? finish(rt, expected_) : object_; }
+  Result<Value> finish(Runtime& rt) { return is_private_ && expected_ > 0 ? finish(rt, expected_) : object(rt); }
 
  private:
+  static Result<ArrayResult> look_up_species(Runtime& rt, Object* original, uint64_t length);
   Result<void> define_slow(Runtime& rt, uint64_t index, Value value);
 
-  Object* object_;
+  Object* object_;  // A private one is made once its kind of elements is known.
   uint64_t expected_ = 0;
   bool is_private_ = false;
 };

@@ -6,21 +6,21 @@
 namespace shoal {
 
 // array_visiting.cpp: they read each element.
-Result<Value> array_at(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_every(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_find(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_find_index(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_find_last(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_find_last_index(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_for_each(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_includes(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_index_of(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_join(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_last_index_of(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_reduce(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_reduce_right(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_some(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_to_locale_string(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_at(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_every(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_find(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_find_index(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_find_last(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_find_last_index(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_for_each(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_includes(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_index_of(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_join(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_last_index_of(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_reduce(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_reduce_right(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_some(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_to_locale_string(Runtime& rt, const ArrayLike& self, const CallInfo& info);
 
 // The rows for all of the above. `adapt` turns an ArrayMethod into a NativeCode.
 #define SHOAL_SHARED_ARRAY_ROWS(adapt)                                                                                 \
@@ -36,24 +36,24 @@ Result<Value> array_to_locale_string(Runtime& rt, ArrayLike self, const CallInfo
 
 // array_copying.cpp: they make a new array.
 Result<Value> array_concat(Runtime& rt, const CallInfo& info);
-Result<Value> array_filter(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_flat(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_flat_map(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_map(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_slice(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_to_reversed(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_with(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_filter(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_flat(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_flat_map(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_map(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_slice(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_to_reversed(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_with(Runtime& rt, const ArrayLike& self, const CallInfo& info);
 
 // array_editing.cpp: they change the array. toSpliced is beside splice.
-Result<Value> array_copy_within(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_fill(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_pop(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_push(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_reverse(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_shift(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_splice(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_to_spliced(Runtime& rt, ArrayLike self, const CallInfo& info);
-Result<Value> array_unshift(Runtime& rt, ArrayLike self, const CallInfo& info);
+Result<Value> array_copy_within(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_fill(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_pop(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_push(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_reverse(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_shift(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_splice(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_to_spliced(Runtime& rt, const ArrayLike& self, const CallInfo& info);
+Result<Value> array_unshift(Runtime& rt, const ArrayLike& self, const CallInfo& info);
 
 // array_sorting.cpp
 Result<Value> array_sort(Runtime& rt, const CallInfo& info);

@@ -97,7 +97,8 @@ Result<void> sort_as_strings(Runtime& rt, ValueList& values) {
 }
 
 // 23.1.3.30.1 SortIndexedProperties
-Result<void> read_and_sort(Runtime& rt, ArrayLike self, Value comparator, ArrayResult::Holes holes, ValueList& values) {
+Result<void> read_and_sort(Runtime& rt, const ArrayLike& self, Value comparator, ArrayResult::Holes holes,
+                           ValueList& values) {
   size_t undefined_count = 0;
   for (uint64_t index = 0; index < self.length; ++index) {
     const Value value = TRY(holes == ArrayResult::Holes::Keep ? find_element(rt, self.object, index)

@@ -9,12 +9,12 @@ namespace {
 
 enum class Direction : uint8_t { Forward, Backward };
 
-uint64_t nth_index(ArrayLike self, uint64_t n, Direction direction) {
+uint64_t nth_index(const ArrayLike& self, uint64_t n, Direction direction) {
   return direction == Direction::Forward ? n : self.length - 1 - n;
 }
 
 // Whether the callback's answer for some element is `wanted`. It stops there.
-Result<bool> any_answer_is(Runtime& rt, ArrayLike self, const CallInfo& info, std::optional<bool> wanted) {
+Result<bool> any_answer_is(Runtime& rt, const ArrayLike& self, const CallInfo& info, std::optional<bool> wanted) {
   const Value callback = TRY(require_callable(rt, info[0]));
   for (uint64_t index = 0; index < self.length; ++index) {
     const Value value = TRY(self.visit(rt, index));
@@ -31,7 +31,7 @@ struct Found {
 };
 
 // 23.1.3.12.1 FindViaPredicate
-Result<Found> find_via_predicate(Runtime& rt, ArrayLike self, const CallInfo& info, Direction direction) {
+Result<Found> find_via_predicate(Runtime& rt, const ArrayLike& self, const CallInfo& info, Direction direction) {
   const Value predicate = TRY(require_callable(rt, info[0]));
   for (uint64_t n = 0; n < self.length; ++n) {
     const uint64_t index = nth_index(self, n, direction);
@@ -41,7 +41,7 @@ Result<Found> find_via_predicate(Runtime& rt, ArrayLike self, const CallInfo& in
   return Found{Value::int32(-1), kUndefined};
 }
 
-Result<Value> reduce(Runtime& rt, ArrayLike self, const CallInfo& info, Direction direction) {
+Result<Value> reduce(Runtime& rt, const ArrayLike& self, const CallInfo& info, Direction direction) {
   const Value callback = TRY(require_callable(rt, info[0]));
   Value total = info.count > 1 ? info[1] : Value::hole();
   for (uint64_t n = 0; n < self.length; ++n) {
@@ -70,7 +70,7 @@ int64_t find_first(const T* items, uint64_t begin, uint64_t end, Test test) {
 }
 
 // The first index from `begin` on that is strictly equal to `sought`, or -1. None if that takes the general steps.
-std::optional<int64_t> search_directly(Runtime& rt, ArrayLike self, Value sought, uint64_t begin) {
+std::optional<int64_t> search_directly(Runtime& rt, const ArrayLike& self, Value sought, uint64_t begin) {
   const auto search = [&](const auto* items, auto test) { return find_first(items, begin, self.length, test); };
   const double number = sought.is_number() ? sought.as_number() : NAN;
   if (self.is_typed) {
@@ -92,16 +92,23 @@ std::optional<int64_t> search_directly(Runtime& rt, ArrayLike self, Value sought
     const Value bits = sought.is_number() ? Value::number(number + 0.0) : sought;
     return search(array->values(), [=](Value item) { return item == bits; });
   }
+  if (sought.is_bigint()) return std::nullopt;
+  auto* string = sought.as<String>();
+  const StringView text = string->view(rt);
   for (uint64_t index = begin; index < self.length; ++index) {
     const Value item = array->values()[index];
-    if (item == sought || (!item.is_hole() && strictly_equal(rt, item, sought))) return index;
+    if (item == sought) return index;
+    auto* other = item.is_hole() ? nullptr : item.try_as<String>();
+    if (!other || other->length != text.length() || (other->flags & string->flags & String::kInterned)) continue;
+    if (const StringView units = other->view(rt); text.length() == 0 || (units[0] == text[0] && units == text))
+      return index;
   }
   return -1;
 }
 
 // An array that contains itself joins as the empty string there, as in every other engine.
 template <typename Append>
-Result<Value> join(Runtime& rt, ArrayLike self, StringView separator, Append append) {
+Result<Value> join(Runtime& rt, const ArrayLike& self, StringView separator, Append append) {
   TRY(rt.check_stack());
   auto& being_joined = library_state(rt).arrays_being_joined;
   if (std::ranges::count(being_joined, self.object) > 0) return empty_string(rt);
@@ -127,45 +134,45 @@ Result<Value> join(Runtime& rt, ArrayLike self, StringView separator, Append app
 }  // namespace
 
 // 23.1.3.1
-Result<Value> array_at(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_at(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   const int64_t relative = TRY(to_saturated_integer(rt, info[0]));
   const uint64_t index = relative < 0 ? self.length + relative : relative;
   return index < self.length ? get_element(rt, self.object, index) : kUndefined;
 }
 
 // 23.1.3.6
-Result<Value> array_every(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_every(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   return Value::boolean(!TRY(any_answer_is(rt, self, info, false)));
 }
 
 // 23.1.3.9
-Result<Value> array_find(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_find(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   return TRY(find_via_predicate(rt, self, info, Direction::Forward)).value;
 }
 
 // 23.1.3.10
-Result<Value> array_find_index(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_find_index(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   return TRY(find_via_predicate(rt, self, info, Direction::Forward)).index;
 }
 
 // 23.1.3.11
-Result<Value> array_find_last(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_find_last(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   return TRY(find_via_predicate(rt, self, info, Direction::Backward)).value;
 }
 
 // 23.1.3.12
-Result<Value> array_find_last_index(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_find_last_index(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   return TRY(find_via_predicate(rt, self, info, Direction::Backward)).index;
 }
 
 // 23.1.3.15
-Result<Value> array_for_each(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_for_each(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   TRY(any_answer_is(rt, self, info, std::nullopt));
   return kUndefined;
 }
 
 // 23.1.3.16
-Result<Value> array_includes(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_includes(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   if (self.length == 0) return Value::boolean(false);
   const Value sought = info[0];
   const uint64_t begin = TRY(to_relative_index(rt, info[1], self.length));
@@ -179,7 +186,7 @@ Result<Value> array_includes(Runtime& rt, ArrayLike self, const CallInfo& info) 
 }
 
 // 23.1.3.17
-Result<Value> array_index_of(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_index_of(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   if (self.length == 0) return Value::int32(-1);
   const uint64_t begin = TRY(to_relative_index(rt, info[1], self.length));
   if (const std::optional<int64_t> index = search_directly(rt, self, info[0], begin)) return Value::number(*index);
@@ -191,7 +198,7 @@ Result<Value> array_index_of(Runtime& rt, ArrayLike self, const CallInfo& info) 
 }
 
 // 23.1.3.18
-Result<Value> array_join(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_join(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   const StringView separator = info[0].is_undefined() ? "," : TRY(to_string(rt, info[0]))->view(rt);
   return join(rt, self, separator, [&](StringBuilder& builder, Value value) -> Result<void> {
     if (NumberBuffer buffer; value.is_number())
@@ -203,7 +210,7 @@ Result<Value> array_join(Runtime& rt, ArrayLike self, const CallInfo& info) {
 }
 
 // 23.1.3.20
-Result<Value> array_last_index_of(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_last_index_of(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   if (self.length == 0) return Value::int32(-1);
   const auto length = static_cast<int64_t>(self.length);
   const int64_t from = info.count > 1 ? TRY(to_saturated_integer(rt, info[1])) : -1;
@@ -215,22 +222,22 @@ Result<Value> array_last_index_of(Runtime& rt, ArrayLike self, const CallInfo& i
 }
 
 // 23.1.3.24
-Result<Value> array_reduce(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_reduce(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   return reduce(rt, self, info, Direction::Forward);
 }
 
 // 23.1.3.25
-Result<Value> array_reduce_right(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_reduce_right(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   return reduce(rt, self, info, Direction::Backward);
 }
 
 // 23.1.3.29
-Result<Value> array_some(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> array_some(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   return as_value(any_answer_is(rt, self, info, true));
 }
 
 // 23.1.3.32
-Result<Value> array_to_locale_string(Runtime& rt, ArrayLike self, const CallInfo&) {
+Result<Value> array_to_locale_string(Runtime& rt, const ArrayLike& self, const CallInfo&) {
   return join(rt, self, ",", [&](StringBuilder& builder, Value value) -> Result<void> {
     builder.append(TRY(to_string(rt, TRY(invoke(rt, value, rt.names.to_locale_string)))));
     return {};

@@ -1,15 +1,23 @@
 // Function.prototype (20.2.3).
-#include "builtins/support.h"
+#include "base/unicode.h"
+#include "builtins/array_like.h"
 #include "runtime/function_info.h"
 
 namespace shoal {
 namespace {
+
+constexpr uint32_t kFewArguments = 8;
 
 Result<Value> return_undefined(Runtime&, const CallInfo&) { return kUndefined; }
 
 // 20.2.3.1
 Result<Value> function_apply(Runtime& rt, const CallInfo& info) {
   TRY(require_callable(rt, info.receiver));
+  if (Array* array = as_fast_array(rt, info[1]); array && array->length <= kFewArguments) {
+    Value few[kFewArguments];
+    for (uint32_t i = 0; i < array->length; ++i) few[i] = TRY(get_element(rt, array, i));
+    return call(rt, info.receiver, info[0], std::span(few, array->length));
+  }
   ValueList arguments(rt.heap);
   if (!info[1].is_nullish()) TRY(list_from_array_like(rt, info[1], arguments));
   return call(rt, info.receiver, info[0], arguments);
@@ -48,7 +56,10 @@ Result<Value> function_to_string(Runtime& rt, const CallInfo& info) {
     return make_string(rt, source.substr(description.source_begin, description.source_end - description.source_begin));
   }
   const auto* native = callable->try_as<NativeFunction>();
-  return join_strings(rt, {"function ", native ? native->name->view(rt) : "", "() { [native code] }"});
+  const StringView name = native ? native->name->view(rt) : "";
+  // A name such as "get $&" would not parse.
+  const bool ends_oddly = name.length() > 0 && is_one_of(name[name.length() - 1], "&+`'");
+  return join_strings(rt, {"function ", ends_oddly ? "" : name, "() { [native code] }"});
 }
 
 // 20.2.3.6
@@ -56,8 +67,12 @@ Result<Value> function_has_instance(Runtime& rt, const CallInfo& info) {
   return as_value(ordinary_has_instance(rt, info.receiver, info[0]));
 }
 
-// 10.2.4.1 %ThrowTypeError%
-Result<Value> throw_restricted(Runtime& rt, const CallInfo&) {
+// 10.2.4.1 %ThrowTypeError%. As in other engines, a plain sloppy function is exempt (17.1), though it reveals nothing.
+Result<Value> throw_restricted(Runtime& rt, const CallInfo& info) {
+  if (const auto* function = info.receiver.try_as<Function>()) {
+    const bytecode::FunctionDescription& description = *function->info()->description;
+    if (description.is_constructor() && !description.is_strict) return Value::null();
+  }
   return throw_type_error(rt, "'caller', 'callee' and 'arguments' may not be accessed on this function or object");
 }
 

@@ -113,7 +113,7 @@ Result<Value> step_windows(Runtime& rt, IteratorHelper* helper) {
   if (!is_full && !(is_first && window->length > 0 && helper->operand.is_true())) return Value::hole();
   ArrayResult rest = TRY(ArrayResult::make(rt, window->length));
   TRY(rest.copy(rt, 0, window, 1, window->length - 1, ArrayResult::Holes::Keep));
-  rt.store(helper, helper->list, rest.object()->as<Array>());
+  rt.store(helper, helper->list, rest.object(rt)->as<Array>());
   return window;
 }
 

@@ -231,7 +231,9 @@ class Parser {
   bool has_keys(Shape* shape, std::span<const Quoted> keys) {
     if (shape->property_count != keys.size() || shape->prototype != prototype_) return false;
     for (uint32_t i = 0; const Quoted& key : keys)
-      if (key.has_escapes || !(shape->at(i++)->key.string()->view() == view_of(key.begin, key.length))) return false;
+      if (key.has_escapes ||
+          !(tree_shape(shape)->property_at(i++)->key.string()->view() == view_of(key.begin, key.length)))
+        return false;
     return true;
   }
 

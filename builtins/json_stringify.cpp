@@ -4,6 +4,7 @@
 #include "builtins/json.h"
 #include "builtins/string_methods.h"
 #include "runtime/named_properties.h"
+#include "runtime/shape_tree.h"
 
 namespace shoal {
 namespace {
@@ -175,7 +176,7 @@ class Serializer {
     // A shared shape never changes, so it serves as the list of keys.
     if (!filters_keys_ && !shape->is_dictionary && shape->elements_kind == ElementsKind::None) {
       for (uint32_t i = 0; i < shape->property_count; ++i) {
-        Property* property = shape->at(i);
+        Property* property = tree_shape(shape)->property_at(i);
         if (!property->attributes.is_enumerable() || !property->key.is_string()) continue;
         const bool is_in_place = object->shape_id == shape->id && !property->attributes.is_accessor();
         TRY(write_member(open, property->key,

@@ -36,6 +36,9 @@ double cube_root(double x) { return static_cast<double>(cbrtl(x)); }
 // 21.3.2.25 max, 21.3.2.26 min
 template <bool kIsMax>
 Result<Value> math_extreme(Runtime& rt, const CallInfo& info) {
+  if (info.count > 0 && std::ranges::all_of(info.arguments(), &Value::is_int32))
+    return kIsMax ? std::ranges::max(info.arguments(), {}, &Value::as_int32)
+                  : std::ranges::min(info.arguments(), {}, &Value::as_int32);
   double extreme = kIsMax ? -kInfinity : kInfinity;
   for (const Value argument : info.arguments())
     extreme = (kIsMax ? js_max : js_min)(extreme, TRY(to_number(rt, argument)));

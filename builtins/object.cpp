@@ -2,6 +2,7 @@
 #include "builtins/array_like.h"
 #include "builtins/collections.h"
 #include "runtime/named_properties.h"
+#include "runtime/shape_tree.h"
 
 namespace shoal {
 namespace {
@@ -37,7 +38,7 @@ Result<void> for_each_enumerable(Runtime& rt, Object* object, bool includes_symb
   // A shared shape never changes, so it serves as the list of keys. Strings come before symbols.
   bool has_symbols = false;
   for (uint32_t i = 0; i < shape->property_count; ++i) {
-    Property* property = shape->at(i);
+    Property* property = tree_shape(shape)->property_at(i);
     if (property->key.is_symbol())
       has_symbols = true;
     else if (object->shape_id != shape->id || property->attributes.is_accessor())
@@ -194,8 +195,12 @@ Result<Value> object_is_extensible(Runtime& rt, const CallInfo& info) {
 
 // 20.1.2.19
 Result<Value> object_keys(Runtime& rt, const CallInfo& info) {
+  Object* object = TRY(to_object(rt, info[0]));
+  if (Shape* shape = rt.shape_of(object); !shape->is_dictionary && shape->elements_kind == ElementsKind::None)
+    return make_array(rt, rt.realm().array_shape(ElementsKind::PackedValues),
+                      enumerable_keys(rt, tree_shape(shape))->items());
   KeyList keys(rt.heap);
-  TRY(own_enumerable_string_keys(rt, TRY(to_object(rt, info[0])), keys));
+  TRY(own_enumerable_string_keys(rt, object, keys));
   return make_array_of_keys(rt, keys);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/named_properties.h"
+#include "runtime/shape_tree.h"
 
 namespace shoal {
 
@@ -10,7 +11,7 @@ namespace shoal {
 inline bool shape_admits(Shape* shape, uint32_t first, std::span<Value> values) {
   if (shape->is_deprecated) return false;
   for (Value& value : values)
-    if (!shape->at(first++)->field.type.admit(value)) return false;
+    if (!tree_shape(shape)->property_at(first++)->field.type.admit(value)) return false;
   return true;
 }
 
@@ -18,7 +19,7 @@ inline bool shape_admits(Shape* shape, uint32_t first, std::span<Value> values) 
 inline void initialize_properties(Runtime& rt, Object* object, uint32_t first, std::span<const Value> values) {
   Shape* shape = rt.shape_of(object);
   if (shape->overflow_count > 0) grow_overflow(rt, object, overflow_capacity_for(shape->overflow_count));
-  for (const Value value : values) slot_of(object, *shape->at(first++)) = value;
+  for (const Value value : values) slot_of(object, *tree_shape(shape)->property_at(first++)) = value;
   rt.heap.write_barrier(object);
 }
 

@@ -37,9 +37,14 @@ void finalize_program(gc::Cell* cell) {
   program->heap->report_external(-kProgramBytes);
 }
 
+SHOAL_INLINE Property* last_index_of(Runtime& rt, RegExpObject* regexp) {
+  Shape* shape = rt.shape_of(regexp);
+  return shape->is_dictionary ? shape->at(0) : tree_shape(shape)->property_at(0);
+}
+
 // Null if it is read-only.
-Property* writable_last_index(Runtime& rt, RegExpObject* regexp) {
-  Property* property = rt.shape_of(regexp)->at(0);
+SHOAL_INLINE Property* writable_last_index(Runtime& rt, RegExpObject* regexp) {
+  Property* property = last_index_of(rt, regexp);
   return property->attributes.is_writable() ? property : nullptr;
 }
 
@@ -160,26 +165,27 @@ Result<void> set_last_index(Runtime& rt, Object* regexp, Value index) {
   Property* property = regexp->is<RegExpObject>() ? writable_last_index(rt, regexp->as<RegExpObject>()) : nullptr;
   if (!property)
     TRY(set(rt, regexp, rt.names.last_index, index));
+  else if (index.is_int32() && !property->field.is_constant && property->field.type.admit(index))
+    slot_of(regexp, *property) = index;
   else if (slot_of(regexp, *property) != index)
     write_property(rt, regexp, property, index);
   return {};
 }
 
-Result<RegExpMatch> RegExpMatch::find(Runtime& rt, RegExpProgram* program, String* subject, StringView text,
-                                      uint32_t start) {
+Result<const int32_t*> RegExpMatch::find_bounds(Runtime& rt, RegExpProgram* program, String* subject, StringView text,
+                                                uint32_t start) {
   LibraryState& state = library_state(rt);
   const regexp::Outcome outcome =
       text.visit([&](auto units) { return state.matcher.match(*program->compiled, units, start); });
-  if (outcome == regexp::Outcome::NoMatch) return RegExpMatch{};
+  if (outcome == regexp::Outcome::NoMatch) return nullptr;
   if (outcome == regexp::Outcome::OutOfStack)
     return throw_range_error(rt, "Regular expression /{}/ needs too much memory to match",
                              {program->source->to_utf8(rt)});
-  const RegExpMatch match{program, subject, state.matcher.captures()};
   state.last_program = program;
   state.last_subject = subject;
   state.last_input = subject;
-  state.last_match_start = match.begin();
-  return match;
+  state.last_match_start = state.matcher.captures()[0];
+  return state.matcher.captures();
 }
 
 Value RegExpMatch::groups(Runtime& rt) const {
@@ -207,8 +213,8 @@ Value RegExpMatch::to_array(Runtime& rt) const {
   return array;
 }
 
-Result<RegExpMatch> builtin_exec(Runtime& rt, RegExpObject* regexp, String* subject) {
-  const Value stored = slot_of(regexp, *rt.shape_of(regexp)->at(0));
+Result<const int32_t*> exec_to_bounds(Runtime& rt, RegExpObject* regexp, String* subject) {
+  const Value stored = slot_of(regexp, *last_index_of(rt, regexp));
   const int64_t last_index = std::max<int64_t>(TRY(to_saturated_integer(rt, stored)), 0);
   const bool uses_last_index = regexp->flags().has(Flag::Global) || regexp->flags().has(Flag::Sticky);
   const int64_t start = uses_last_index ? last_index : 0;
@@ -216,7 +222,7 @@ Result<RegExpMatch> builtin_exec(Runtime& rt, RegExpObject* regexp, String* subj
                                 ? RegExpMatch{}
                                 : TRY(RegExpMatch::find(rt, regexp->program, subject, subject->view(rt), start));
   if (uses_last_index) TRY(set_last_index(rt, regexp, Value::number(match ? match.end() : 0)));
-  return match;
+  return match.bounds;
 }
 
 Result<Value> regexp_exec(Runtime& rt, Object* regexp, String* subject) {

@@ -29,8 +29,12 @@ struct RegExpObject : Object {
 // One attempt to match. The bounds of its captures are valid until the next attempt, so until JavaScript runs.
 struct RegExpMatch {
   // Looks from `start` on, whatever lastIndex says. `text` is the subject's.
-  static Result<RegExpMatch> find(Runtime& rt, RegExpProgram* program, String* subject, StringView text,
-                                  uint32_t start);
+  SHOAL_INLINE static Result<RegExpMatch> find(Runtime& rt, RegExpProgram* program, String* subject, StringView text,
+                                               uint32_t start) {
+    return RegExpMatch{program, subject, TRY(find_bounds(rt, program, subject, text, start))};
+  }
+  static Result<const int32_t*> find_bounds(Runtime& rt, RegExpProgram* program, String* subject, StringView text,
+                                            uint32_t start);
 
   explicit operator bool() const { return bounds != nullptr; }
   uint32_t begin() const { return bounds[0]; }
@@ -66,7 +70,12 @@ Result<regexp::Flags> observed_flags(Runtime& rt, Object* regexp);
 Result<void> set_last_index(Runtime& rt, Object* regexp, Value index);
 
 // 22.2.7.2 RegExpBuiltinExec, short of making the array.
-Result<RegExpMatch> builtin_exec(Runtime& rt, RegExpObject* regexp, String* subject);
+Result<const int32_t*> exec_to_bounds(Runtime& rt, RegExpObject* regexp, String* subject);
+SHOAL_INLINE Result<RegExpMatch> builtin_exec(Runtime& rt, RegExpObject* regexp, String* subject) {
+  const int32_t* bounds = TRY(exec_to_bounds(rt, regexp, subject));
+  return RegExpMatch{regexp->program, subject, bounds};
+}
+
 // 22.2.7.1 RegExpExec: an object or null.
 Result<Value> regexp_exec(Runtime& rt, Object* regexp, String* subject);
 

@@ -5,7 +5,7 @@
 namespace shoal {
 namespace {
 
-TypedArray* typed(ArrayLike self) { return self.object->as<TypedArray>(); }
+TypedArray* typed(const ArrayLike& self) { return self.object->as<TypedArray>(); }
 
 // 23.2.4.4 ValidateTypedArray
 template <ArrayMethod kMethod>
@@ -43,7 +43,7 @@ Result<TypedArray*> species_create(Runtime& rt, TypedArray* exemplar, std::initi
   return result;
 }
 
-Result<ArrayLike> copy_of(Runtime& rt, ArrayLike self) {
+Result<ArrayLike> copy_of(Runtime& rt, const ArrayLike& self) {
   TypedArray* copy = TRY(allocate_typed_array(rt, typed(self)->type, self.length));
   TRY(copy_typed_elements(rt, copy, 0, typed(self), self.length));
   return ArrayLike{copy, self.length, true};
@@ -79,7 +79,7 @@ Result<Value> typed_tag(Runtime& rt, const CallInfo& info) {
 }
 
 // 23.2.3.6
-Result<Value> typed_copy_within(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> typed_copy_within(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   const uint64_t to = TRY(to_relative_index(rt, info[0], self.length));
   const uint64_t from = TRY(to_relative_index(rt, info[1], self.length));
   const uint64_t end = TRY(to_relative_index(rt, info[2], self.length, self.length));
@@ -94,12 +94,12 @@ Result<Value> typed_copy_within(Runtime& rt, ArrayLike self, const CallInfo& inf
 
 // 23.2.3.7 entries, 23.2.3.19 keys, 23.2.3.35 values
 template <Yields kYields>
-Result<Value> typed_iterator(Runtime& rt, ArrayLike self, const CallInfo&) {
+Result<Value> typed_iterator(Runtime& rt, const ArrayLike& self, const CallInfo&) {
   return make_array_iterator(rt, self.object, kYields);
 }
 
 // 23.2.3.9
-Result<Value> typed_fill(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> typed_fill(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   TypedArray* array = typed(self);
   const Value value = TRY(to_element_numeric(rt, array->type, info[0]));
   const uint64_t begin = TRY(to_relative_index(rt, info[1], self.length));
@@ -117,7 +117,7 @@ Result<Value> typed_fill(Runtime& rt, ArrayLike self, const CallInfo& info) {
 }
 
 // 23.2.3.10
-Result<Value> typed_filter(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> typed_filter(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   const Value callback = TRY(require_callable(rt, info[0]));
   Array* kept = make_array(rt);
   for (uint64_t index = 0; index < self.length; ++index) {
@@ -131,7 +131,7 @@ Result<Value> typed_filter(Runtime& rt, ArrayLike self, const CallInfo& info) {
 }
 
 // 23.2.3.22
-Result<Value> typed_map(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> typed_map(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   const Value callback = TRY(require_callable(rt, info[0]));
   TypedArray* result = TRY(species_create(rt, typed(self), {Value::number(self.length)}));
   for (uint64_t index = 0; index < self.length; ++index) {
@@ -143,7 +143,7 @@ Result<Value> typed_map(Runtime& rt, ArrayLike self, const CallInfo& info) {
 }
 
 // 23.2.3.25
-Result<Value> typed_reverse(Runtime&, ArrayLike self, const CallInfo&) {
+Result<Value> typed_reverse(Runtime&, const ArrayLike& self, const CallInfo&) {
   with_bits(typed(self), [&](auto* items) { std::reverse(items, items + self.length); });
   return self.object;
 }
@@ -165,7 +165,7 @@ Result<Value> typed_set(Runtime& rt, const CallInfo& info) {
 }
 
 // 23.2.3.27
-Result<Value> typed_slice(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> typed_slice(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   TypedArray* array = typed(self);
   const uint64_t begin = TRY(to_relative_index(rt, info[0], self.length));
   uint64_t end = std::max(TRY(to_relative_index(rt, info[1], self.length, self.length)), begin);
@@ -230,7 +230,7 @@ void sort_numerically(std::span<T> items, ElementType type) {
 }
 
 // 23.2.3.29
-Result<Value> typed_sort(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> typed_sort(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   TypedArray* array = typed(self);
   TRY(check_comparator(rt, info[0]));
   if (info[0].is_undefined()) {
@@ -260,12 +260,12 @@ Result<Value> typed_subarray(Runtime& rt, const CallInfo& info) {
 
 // 23.2.3.32 toReversed, 23.2.3.33 toSorted
 template <ArrayMethod kInPlace>
-Result<Value> typed_on_copy(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> typed_on_copy(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   return kInPlace(rt, TRY(copy_of(rt, self)), info);
 }
 
 // 23.2.3.36
-Result<Value> typed_with(Runtime& rt, ArrayLike self, const CallInfo& info) {
+Result<Value> typed_with(Runtime& rt, const ArrayLike& self, const CallInfo& info) {
   TypedArray* array = typed(self);
   const int64_t relative = TRY(to_saturated_integer(rt, info[0]));
   const uint64_t index = relative < 0 ? self.length + relative : relative;

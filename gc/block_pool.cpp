@@ -117,7 +117,7 @@ Cell* BlockPool::find_cell(uintptr_t address) {
   if (state(index) == BlockState::Free) return nullptr;
   index = block(index).head;
   if (const size_t bytes = block(index).large_bytes)
-    return address - start_of(index) < bytes ? cell_at(first_word(index)) : nullptr;
+    return address - start_of(index) < bytes ? large_cell(index) : nullptr;
 
   ensure_start_bits(index);
   const size_t word = (address - base_) / kWordSize;

@@ -39,6 +39,8 @@ enum class BlockState : uint8_t {
 struct Block {
   // Nonzero in the first block of a large cell.
   size_t large_bytes;
+  // How far into this block that cell now starts: see Heap::trim_front.
+  uint32_t trimmed_words;
   // In a young block, the words allocated. In an old one, how far its holes have been handed out.
   uint32_t cursor;
   // In a tail block, where the large cell starts.
@@ -104,8 +106,10 @@ class BlockPool {
   bool is_young_value(uint64_t value) const { return state_of_value(value) >= BlockState::Young; }
 
   size_t words_of(const Cell* cell) const {
-    return cell->size_in_words ? cell->size_in_words : block_of(cell).large_bytes / kWordSize;
+    if (cell->size_in_words) return cell->size_in_words;
+    return block_of(cell).large_bytes / kWordSize - block_of(cell).trimmed_words;
   }
+  Cell* large_cell(BlockIndex index) const { return cell_at(first_word(index) + block(index).trimmed_words); }
 
   Bitmap starts() const { return Bitmap(starts_.as<uint64_t>()); }
   Bitmap marks() const { return Bitmap(marks_.as<uint64_t>()); }
@@ -116,7 +120,7 @@ class BlockPool {
 
   template <typename Function>
   void for_each_cell(BlockIndex index, Function function) {
-    if (block(index).large_bytes) return function(cell_at(first_word(index)));
+    if (block(index).large_bytes) return function(large_cell(index));
     ensure_start_bits(index);
     const size_t end = first_word(index + 1);
     for (size_t word = first_word(index); (word = starts().find(true, word, end)) < end; ++word)

@@ -91,6 +91,18 @@ void Heap::record_range(Cell* owner, const void* begin, const void* end) {
   record_slots(collector_->state(), owner, static_cast<const uint64_t*>(begin), static_cast<const uint64_t*>(end));
 }
 
+Cell* Heap::trim_front(Cell* cell, size_t kept_words) {
+  HeapState& state = collector_->state();
+  uint32_t& trimmed_words = state.pool.block_of(cell).trimmed_words;
+  if (cell->size_in_words != 0 || trimmed_words + kept_words >= kWordsPerBlock) return nullptr;
+  ++trimmed_words;
+  auto* words = reinterpret_cast<uint64_t*>(cell);
+  auto* trimmed = static_cast<Cell*>(std::memmove(words + 1, words, kept_words * kWordSize));
+  if (!is_young(trimmed) && !state.layouts.is_leaf(trimmed->raw_kind))
+    state.remembered.note_trimmed(cell, trimmed, words + kept_words);
+  return trimmed;
+}
+
 void Heap::make_immovable(Cell* cell) {
   cell->gc_flags |= Cell::kImmovable;
   collector_->state().pool.block_of(cell).tenures = true;

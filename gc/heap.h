@@ -109,6 +109,11 @@ class Heap {
   }
   void record_write(Cell* owner, const void* slot);
 
+  // Removes the word after the first `kept_words` of a large cell in constant time, by moving those words up. The
+  // caller must hold the only reference, and replace it by the result. Null if the cell is small, or would have to
+  // start in another block.
+  Cell* trim_front(Cell* cell, size_t kept_words);
+
   // The cell never moves again, so code may embed its address. This does not keep it alive.
   void make_immovable(Cell* cell);
 

@@ -85,7 +85,7 @@ void OldSpace::sweep() {
     const size_t large_bytes = pool_.block(index).large_bytes;
     if (!large_bytes) {
       sweep_block(index);
-    } else if (pool_.marks().test(BlockPool::first_word(index))) {
+    } else if (pool_.marks().test(pool_.word_of(pool_.large_cell(index)))) {
       bytes_ += large_bytes;
     } else {
       pool_.release(index);

@@ -4,6 +4,7 @@
 // its first write, so further writes cost only the inline test. A big one has single slots recorded in the side bitmap.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 #include <vector>
@@ -26,6 +27,18 @@ class RememberedSet {
   void add_slot(const void* slot) {
     pool_.slots().set(pool_.word_of(slot));
     if (!std::exchange(pool_.block_of(slot).has_slot_bits, true)) blocks_.push_back(pool_.index_of(slot));
+  }
+
+  // For a cell whose header has moved up over `dropped`, which was a slot.
+  void note_trimmed(Cell* before, Cell* after, const void* dropped) {
+    const size_t word = pool_.word_of(dropped);
+    pool_.slots().group(word / Bitmap::kGroupBits) &= ~(uint64_t{1} << (word % Bitmap::kGroupBits));
+    if (after->needs_barrier()) return;
+    // Moving it to the end makes the next search short.
+    const auto entry = std::find(cells_.rbegin(), cells_.rend(), before);
+    if (entry == cells_.rend()) return;
+    *entry = cells_.back();
+    cells_.back() = after;
   }
 
   // Both forget each entry before they pass it on, so `function` may add it again.

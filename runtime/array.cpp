@@ -92,8 +92,10 @@ Array* as_fast_array(Runtime& rt, Value value) {
   auto* array = value.try_as<Array>();
   if (!array) return nullptr;
   Shape* shape = rt.shape_of(array);
-  return is_dense(shape->elements_kind) && !shape->is_prototype && prototypes_lack_elements(rt, shape) ? array
-                                                                                                       : nullptr;
+  if (!is_dense(shape->elements_kind) || shape->is_prototype) return nullptr;
+  const bool is_plain = shape->prototype == rt.intrinsic(Intrinsic::ArrayPrototype);
+  return (is_plain && rt.is_intact(Protector::NoIndexedPrototypes)) || prototypes_lack_elements(rt, shape) ? array
+                                                                                                           : nullptr;
 }
 
 ElementsKind elements_kind(Runtime& rt, Object* object) { return rt.shape_of(object)->elements_kind; }

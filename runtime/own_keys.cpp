@@ -71,17 +71,6 @@ bool inherits_no_keys(Runtime& rt, Shape* shape) {
   return true;
 }
 
-// Fixed, so that a shape has nothing young but its prototype.
-ValueArray* enumerable_keys(Runtime& rt, TreeShape* shape) {
-  if (shape->enumerable_keys) return shape->enumerable_keys;
-  KeyList keys(rt.heap);
-  append_names(shape, keys, is_enumerable_string);
-  auto* array = allocate_fixed<ValueArray>(rt, 0, sizeof(ValueArray) + keys.size() * sizeof(Value));
-  array->capacity = keys.size();
-  std::ranges::transform(keys, array->data(), [](PropertyKey key) { return Value(key.cell()); });
-  return shape->enumerable_keys = array;
-}
-
 // A key counts once, at the first object that has it, even where it is not enumerable.
 Result<void> append_keys_of_chain(Runtime& rt, Object* object, KeyList& keys) {
   // A proxy can make up a chain without end.
@@ -106,6 +95,17 @@ Result<void> append_keys_of_chain(Runtime& rt, Object* object, KeyList& keys) {
 }
 
 }  // namespace
+
+// Fixed, so that a shape has nothing young but its prototype.
+ValueArray* enumerable_keys(Runtime& rt, TreeShape* shape) {
+  if (shape->enumerable_keys) return shape->enumerable_keys;
+  KeyList keys(rt.heap);
+  append_names(shape, keys, is_enumerable_string);
+  auto* array = allocate_fixed<ValueArray>(rt, 0, sizeof(ValueArray) + keys.size() * sizeof(Value));
+  array->capacity = keys.size();
+  std::ranges::transform(keys, array->data(), [](PropertyKey key) { return Value(key.cell()); });
+  return shape->enumerable_keys = array;
+}
 
 Result<void> own_keys(Runtime& rt, Object* object, KeyList& keys) {
   if (auto* proxy = object->try_as<Proxy>()) return proxy::own_keys(rt, proxy, keys);

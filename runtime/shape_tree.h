@@ -56,6 +56,9 @@ struct TreeShape : ShapeBase {
   uint32_t words_for_new_object();
   void end_trial();
 
+  // As Shape::at.
+  Property* property_at(uint32_t index) { return table->entries()[index].property; }
+
   void trace(gc::Visitor& visitor);
   void prune(gc::WeakVisitor& visitor);
 
@@ -91,6 +94,9 @@ struct TreeShape : ShapeBase {
   TreeShape* add_transition(Runtime& rt, Step kind, uint64_t key);
   TreeShape* add_property_transition(Runtime& rt, uint64_t key, const Property& property);
 };
+
+// The shape's enumerable string keys, in an array that is shared and must not be changed.
+ValueArray* enumerable_keys(Runtime& rt, TreeShape* shape);
 
 inline TreeShape* tree_shape(Shape* shape) {
   SHOAL_ASSERT(!shape->is_dictionary);

@@ -38,3 +38,14 @@ print(thrown(() => new Array(-1)), thrown(() => Object.freeze([1]).push(2)), thr
 Array.fromAsync([Promise.resolve(1), 2], async (n) => n * 2).then((values) => {
   print(values); // expect: 2,4
 });
+
+// A long queue drops elements from the front of its store while new ones arrive.
+for (const make of [(n) => n, (n) => n + 0.5, (n) => ({ valueOf: () => n })]) {
+  const queue = Array.from({ length: 2500 }, (_, n) => make(n));
+  let next = 0;
+  for (; queue.length > 0; next++) {
+    if (Math.floor(queue.shift()) !== next) break;
+    if (next < 9000) queue.push(make(next + 2500));
+  }
+  if (next !== 11500) print('lost element', next);
+}
