@@ -58,13 +58,17 @@ bool remove_dead_paths(Graph& graph) {
   std::vector<Node*> needless;
   for (Node* node : nodes) {
     if (is_dead[node] || node->is(Op::End)) continue;
-    if (node->is(Op::Phi) && node->input_count() == 1) node->replace_with(node->input(0));
+
     if (node->joins_paths() && node->input_count() == 1) {
       node->set_control(node->input(0));
       needless.push_back(node);
     } else if (is_decided(node) || (node->control() && is_decided(node->control()))) {
       needless.push_back(node);
     }
+  }
+  // Only now, since a phi that turns into a constant may decide a branch whose paths are all still there.
+  for (Node* node : nodes) {
+    if (node->is(Op::Phi) && !is_dead[node] && node->input_count() == 1) node->replace_with(node->input(0));
   }
   for (Node* node : needless) node->remove();
   return true;

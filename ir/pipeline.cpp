@@ -58,7 +58,8 @@ tl::expected<std::string, std::string> run_pipeline(Graph& graph, std::span<cons
     const std::string_view last = done == 0 ? "build" : passes[done - 1]->name;
     if (options.verify) {
       if (const auto verdict = verify(graph); !verdict)
-        return tl::make_unexpected(fmt::format("after {}: {}", last, verdict.error()));
+        return tl::make_unexpected(
+            fmt::format("after {}: {}{}{}", last, verdict.error(), printed.empty() ? "" : "\n", printed));
     }
     const bool is_final = done == passes.size() ? !graph.is_lowered : passes[done]->run == lower;
     if (options.print == "all" || options.print == last || (options.print == "" && is_final)) {

@@ -3,6 +3,7 @@ test('ir', executable('ir_test', files('text_test.cpp'), dependencies: [ir_dep, 
 check_pass = find_program('check_pass.sh')
 file_check = find_program('FileCheck-22')
 foreach name : [
+  'dead_paths',
   'eliminate_allocations',
   'eliminate_allocations_in_cycles',
   'eliminate_allocations_in_loops',
