@@ -9,8 +9,8 @@ namespace {
 // More arguments than this travel in an array.
 constexpr size_t kMaxRegisterArguments = 512;
 
-// A default constructor passes up to this many arguments on with a plain Construct.
-constexpr uint16_t kMaxForwardedArguments = 4;
+// A spread of an array with up to this many elements is unpacked into registers.
+constexpr uint16_t kMaxUnpackedElements = 4;
 
 }  // namespace
 
@@ -82,41 +82,88 @@ Generator::Callee Generator::prepare_callee(const ast::Node& node, bool argument
   }
 }
 
-void Generator::visit(const ast::Call& node) {
-  Callee callee = prepare_callee(*node.callee, node.assigns);
-  const ast::List<> arguments = node.arguments;
+// Emits pass(arguments), which ends in a Call or Construct, and leaves the result in the accumulator. If the arguments
+// cannot be in registers, they go to pass_array, in the accumulator.
+void Generator::pass_arguments(ast::List<> arguments, uint32_t position, Pass pass, Body pass_array) {
   if (fit_in_registers(arguments)) {
     const RegisterRange range = load_arguments(arguments);
-    set_position(node.position);
-    if (node.may_be_direct_eval && range.count != 0) {
-      load(range.first);
-      callee.function = resolve_eval(callee.function);
-    }
-    if (callee.receiver) return emit<op::CallProperty>(callee.function, *callee.receiver, range);
-    return emit<op::CallUndefinedReceiver>(callee.function, range);
+    set_position(position);
+    return pass(range);
+  }
+  const ast::List<> leading = arguments.first(arguments.size() - 1);
+  if (!fit_in_registers(leading) || !arguments.back()->is<ast::Spread>()) {
+    create_array(arguments);
+    set_position(position);
+    return pass_array();
   }
 
-  const ast::List<> leading = arguments.first(arguments.size() - 1);
-  const bool only_ends_in_spread =
-      fit_in_registers(leading) && arguments.back()->is<ast::Spread>() && !node.may_be_direct_eval;
-  const RegisterRange range = new_registers(only_ends_in_spread ? arguments.size() + 2 : 3);
-  move(callee.function, range[0]);
-  callee.receiver ? load(*callee.receiver) : emit<op::LdaUndefined>();
-  store(range[1]);
-  if (only_ends_in_spread) {
-    for (uint32_t i = 0; i < leading.size(); ++i) load_into(*leading[i], range[2 + i]);
-    load(*arguments.back()->as<ast::Spread>().operand);
-  } else {
-    create_array(arguments);
+  const RegisterRange range = new_registers(leading.size() + kMaxUnpackedElements);
+  const RegisterRange leading_range{range.first, static_cast<uint16_t>(leading.size())};
+  for (uint32_t i = 0; i < leading.size(); ++i) load_into(*leading[i], range[i]);
+  const Register iterable = in_register(*arguments.back()->as<ast::Spread>().operand, false);
+  set_position(position);
+  Label needs_array;
+  Label done;
+  emit<op::TestArrayIterable>(iterable);
+  jump(Opcode::JumpIfFalse, needs_array);
+  pass_short_array(leading_range, iterable, pass, done, needs_array);
+  bind(needs_array);
+  emit<op::CreateArrayLiteral>(leading_range);
+  const Register array = save();
+  call_runtime(RuntimeFunction::AppendSpread, {array, iterable});
+  load(array);
+  pass_array();
+  bind(done);
+}
+
+// Has one pass for each length, so that the optimizer sees ordinary calls, which it can inline. The elements go in the
+// kMaxUnpackedElements registers after the leading arguments.
+void Generator::pass_short_array(RegisterRange arguments, Register array, Pass pass, Label& done, Label& is_too_long) {
+  emit<op::LdaIterationLength>(array);
+  const Register length = save();
+  const auto jump_if_longer = [&](uint16_t count, Label& target) {
+    load_number(count);
+    emit<op::TestGreaterThan>(length);
+    jump(Opcode::JumpIfTrue, target);
+  };
+  jump_if_longer(kMaxUnpackedElements, is_too_long);
+  for (uint16_t count = 0; count < kMaxUnpackedElements; ++count) {
+    Label has_more;
+    jump_if_longer(count, has_more);
+    pass(arguments);
+    jump(done);
+    bind(has_more);
+    load_number(count);
+    emit<op::LdaKeyedProperty>(array);
+    store(arguments[arguments.count++]);
   }
-  store(range[range.count - 1]);
-  set_position(node.position);
-  if (node.may_be_direct_eval) {
-    load_number(0);
-    emit<op::LdaKeyedProperty>(range[2]);
-    move(resolve_eval(range[0]), range[0]);
-  }
-  emit<op::CallRuntime>(only_ends_in_spread ? RuntimeFunction::CallWithSpread : RuntimeFunction::CallWithArray, range);
+  pass(arguments);
+  jump(done);
+}
+
+void Generator::visit(const ast::Call& node) {
+  const Callee callee = prepare_callee(*node.callee, node.assigns);
+  const auto pass = [&](RegisterRange arguments) {
+    const Temporaries temporaries(this);
+    Register function = callee.function;
+    if (node.may_be_direct_eval && arguments.count != 0) {
+      load(arguments.first);
+      function = resolve_eval(function);
+    }
+    if (callee.receiver) return emit<op::CallProperty>(function, *callee.receiver, arguments);
+    emit<op::CallUndefinedReceiver>(function, arguments);
+  };
+  pass_arguments(node.arguments, node.position, pass, [&] {
+    const Register array = save();
+    Register function = callee.function;
+    if (node.may_be_direct_eval) {
+      load_number(0);
+      emit<op::LdaKeyedProperty>(array);
+      function = resolve_eval(function);
+    }
+    callee.receiver ? load(*callee.receiver) : emit<op::LdaUndefined>();
+    call_runtime(RuntimeFunction::CallWithArray, {function, kAccumulator, array});
+  });
 }
 
 // With the first argument in the accumulator. Returns the register of the function to call.
@@ -143,14 +190,9 @@ void Generator::visit(const ast::New& node) {
 }
 
 void Generator::construct(Register callee, Register new_target, ast::List<> arguments, uint32_t position) {
-  if (fit_in_registers(arguments)) {
-    const RegisterRange range = load_arguments(arguments);
-    set_position(position);
-    return construct(callee, new_target, range);
-  }
-  create_array(arguments);
-  set_position(position);
-  call_runtime(RuntimeFunction::ConstructWithArray, {callee, new_target, kAccumulator});
+  pass_arguments(
+      arguments, position, [&](RegisterRange range) { construct(callee, new_target, range); },
+      [&] { call_runtime(RuntimeFunction::ConstructWithArray, {callee, new_target, kAccumulator}); });
 }
 
 void Generator::construct(Register callee, Register new_target, RegisterRange arguments) {
@@ -190,28 +232,19 @@ void Generator::run_initializer(const ast::Identifier& initializer, Register rec
   emit<op::CallProperty>(save(), receiver, RegisterRange{});
 }
 
-// A short argument list is passed on by an ordinary Construct, which the optimizer can inline.
+// It passes its arguments on without iterating over them.
 void Generator::generate_default_derived_constructor() {
   const Register rest = *code_.rest_register;
   load(Register::Callee);
   emit<op::LdaPrototype>();
   const Register parent = save();
-  emit<op::LdaNamedProperty>(rest, string_constant(u"length"));
-  const uint32_t table = emit_switch(0);
+  Label is_too_long;
   Label done;
+  pass_short_array(
+      {new_registers(kMaxUnpackedElements).first, 0}, rest,
+      [&](RegisterRange arguments) { construct(parent, Register::NewTarget, arguments); }, done, is_too_long);
+  bind(is_too_long);
   call_runtime(RuntimeFunction::ConstructWithArray, {parent, Register::NewTarget, rest});
-  for (uint16_t count = 0; count <= kMaxForwardedArguments; ++count) {
-    jump(done);
-    code_.jump_tables[table].targets.push_back(bind_entry());
-    const Temporaries temporaries(this);
-    const RegisterRange arguments = new_registers(count);
-    for (uint32_t i = 0; i < count; ++i) {
-      load_number(i);
-      emit<op::LdaKeyedProperty>(rest);
-      store(arguments[i]);
-    }
-    construct(parent, Register::NewTarget, arguments);
-  }
   bind(done);
   const Register instance = save();
   run_initializer(*function_.initializer, instance);

@@ -375,6 +375,12 @@ void Generator::load_indexed(const ast::Index& node, Register object) {
   const std::optional<Text> name = name_of_key(node.key);
   if (!name) load(*node.key);
   set_position(node.position);
+  const auto is_named = [](const ast::Node& part, const ast::Name* wanted) {
+    return part.is<ast::Identifier>() && part.as<ast::Identifier>().name == wanted;
+  };
+  if (for_in_ && is_named(*node.object, for_in_->object) && is_named(*node.key, for_in_->key)) {
+    return call_runtime(RuntimeFunction::LoadInForIn, {for_in_->state, object, kAccumulator});
+  }
   name ? emit<op::LdaNamedProperty>(object, string_constant(*name)) : emit<op::LdaKeyedProperty>(object);
 }
 

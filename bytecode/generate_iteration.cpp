@@ -171,12 +171,18 @@ void Generator::generate_for_in(const ast::ForEach& node) {
   jump(Opcode::JumpIfNullish, loop.break_target);
   call_runtime(RuntimeFunction::StartForIn, {kAccumulator});
   const Register state = save();
+  const auto* declaration = node.target->as_if<ast::Declaration>();
+  const auto* key = (declaration != nullptr ? declaration->bindings[0]->target : node.target)->as_if<ast::Identifier>();
+  const auto* object = node.subject->as_if<ast::Identifier>();
+  const std::optional<ForIn> outer = for_in_;
+  if (key != nullptr && object != nullptr) for_in_ = {object->name, key->name, state};
   in_loop(node.suspends, [&] {
     call_runtime(RuntimeFunction::NextForIn, {state});
     jump(Opcode::JumpIfUndefined, loop.break_target);
     generate_iteration(node, save());
     bind(loop.continue_target);
   });
+  for_in_ = outer;
   bind(loop.break_target);
 }
 

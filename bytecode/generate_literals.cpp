@@ -117,6 +117,10 @@ void Generator::load_key(const ast::Node& key) {
 
 // Returns how many of the properties the new object has.
 size_t Generator::create_object_with_leading_values(ast::List<ast::Property> properties) {
+  if (!properties.empty() && properties[0]->property_kind == PropertyKind::Spread) {
+    call_runtime(RuntimeFunction::CloneObject, {properties[0]->value});
+    return 1;
+  }
   std::vector<Text> names;
   for (const ast::Property* property : properties.first(std::min(properties.size(), kMaxLeadingValues))) {
     const std::optional<Text> name = name_of_key(property->key);

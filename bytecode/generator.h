@@ -22,17 +22,23 @@ struct TreeState {
 };
 
 // A lambda, borrowed for the length of a call.
-class Body {
+template <typename... Parameters>
+class Borrowed {
  public:
   template <typename Lambda>
-  Body(const Lambda& lambda)
-      : lambda_(&lambda), call_([](const void* erased) { (*static_cast<const Lambda*>(erased))(); }) {}
-  void operator()() const { call_(lambda_); }
+  Borrowed(const Lambda& lambda)
+      : lambda_(&lambda), call_([](const void* erased, Parameters... arguments) {
+          (*static_cast<const Lambda*>(erased))(arguments...);
+        }) {}
+  void operator()(Parameters... arguments) const { call_(lambda_, arguments...); }
 
  private:
   const void* lambda_;
-  void (*call_)(const void*);
+  void (*call_)(const void*, Parameters...);
 };
+
+using Body = Borrowed<>;
+using Pass = Borrowed<RegisterRange>;
 
 class Generator : Emitter {
  public:
@@ -112,6 +118,12 @@ class Generator : Emitter {
     Register next;
     Register index;
     bool is_async = false;
+  };
+
+  struct ForIn {
+    const ast::Name* object;
+    const ast::Name* key;
+    Register state;
   };
 
   // A break, continue or return on its way out. A return's value is in the accumulator.
@@ -218,6 +230,8 @@ class Generator : Emitter {
   Callee prepare_callee(const ast::Node& node, bool arguments_assign);
   RegisterRange load_arguments(ast::List<> arguments);
   static bool fit_in_registers(ast::List<> arguments);
+  void pass_arguments(ast::List<> arguments, uint32_t position, Pass pass, Body pass_array);
+  void pass_short_array(RegisterRange arguments, Register array, Pass pass, Label& done, Label& is_too_long);
   Register resolve_eval(Register callee);
   void construct(Register callee, Register new_target, ast::List<> arguments, uint32_t position);
   void construct(Register callee, Register new_target, RegisterRange arguments);
@@ -316,6 +330,7 @@ class Generator : Emitter {
   Label* optional_chain_end_ = nullptr;
   std::optional<Register> completion_;  // The value of a script or of eval code, so far.
   Register resources_{};                // Of the innermost scope with `using`.
+  std::optional<ForIn> for_in_;         // The innermost loop, if it is over one name and into another.
   Register resume_point_{};
   int32_t resume_point_count_ = 0;
   std::vector<ResumeLevel> resume_levels_;

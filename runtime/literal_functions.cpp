@@ -7,6 +7,7 @@
 #include "runtime/properties.h"
 #include "runtime/runtime.h"
 #include "runtime/runtime_functions.h"
+#include "runtime/shape_tree.h"
 
 namespace shoal::runtime_functions {
 namespace {
@@ -15,6 +16,20 @@ Result<void> append(Runtime& rt, Array* array, Value value) {
   if (array->length >= kMaxDenseLength) return throw_range_error(rt, "Invalid array length");
   push_dense_element(rt, array, value);
   return {};
+}
+
+// Whether copying an object of this shape into `{}` would give it just the properties that the shape has.
+bool is_like_a_literal(Runtime& rt, Shape* shape) {
+  if (shape->object_kind != CellKind::Ordinary || shape->is_dictionary || shape->is_deprecated ||
+      !shape->is_extensible || shape->object_words == 0 || shape->elements_kind != ElementsKind::None ||
+      shape->prototype != rt.intrinsic(Intrinsic::ObjectPrototype)) {
+    return false;
+  }
+  for (uint32_t index = 0; index < shape->property_count; ++index) {
+    const Property& property = *shape->at(index);
+    if (property.attributes != kDefaultAttributes || property.key.is_private()) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -41,12 +56,40 @@ Result<Value> append_spread(Runtime& rt, Arguments arguments) {
     TRY(iterate(rt, arguments[1], [&](Value value) { return append(rt, array, value); }));
     return Value::undefined();
   }
-  reserve_elements(rt, array, array->length + source->length);
+  // A few more elements often follow.
+  constexpr uint32_t kSpare = 2;
+  const ElementsKind kind = elements_kind(rt, source);
+  if (!is_holey(kind)) widen_elements(rt, array, kind);
+  reserve_elements(rt, array, array->length + source->length + kSpare);
+  if (!is_holey(kind) && is_double(kind) == is_double(elements_kind(rt, array))) {
+    // Doubles and values are the same size, and start at the same offset.
+    Value* target = static_cast<ValueArray*>(array->elements)->data() + array->length;
+    std::copy_n(static_cast<ValueArray*>(source->elements)->data(), source->length, target);
+    if (!is_double(kind)) rt.heap.write_barrier_range(array->elements, target, target + source->length);
+    array->length += source->length;
+    return Value::undefined();
+  }
   for (uint32_t i = 0; i < source->length; ++i) {
     const Value element = dense_element(rt, source, i);
     push_dense_element(rt, array, element.is_hole() ? Value::undefined() : element);
   }
   return Value::undefined();
+}
+
+Result<Value> clone_object(Runtime& rt, Arguments arguments) {
+  auto* source = arguments[0].try_as<Object>();
+  Shape* shape = source != nullptr ? rt.shape_of(source) : nullptr;
+  if (shape == nullptr || !is_like_a_literal(rt, shape)) {
+    Object* object = make_object(rt);
+    TRY(copy_data_properties(rt, object, arguments[0]));
+    return object;
+  }
+  ValueArray* overflow = source->overflow != nullptr ? ValueArray::make(rt, source->overflow->items()) : nullptr;
+  Object* clone = make_object(rt, shape);
+  clone->overflow = overflow;
+  std::copy_n(&source->word(Object::kFirstInlineSlot), tree_shape(shape)->inline_count,
+              &clone->word(Object::kFirstInlineSlot));
+  return clone;
 }
 
 Result<Value> copy_properties(Runtime& rt, Arguments arguments) {

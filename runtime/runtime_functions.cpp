@@ -6,7 +6,6 @@
 #include "runtime/array.h"
 #include "runtime/conversions.h"
 #include "runtime/function_info.h"
-#include "runtime/iteration.h"
 #include "runtime/properties.h"
 #include "runtime/runtime.h"
 
@@ -26,19 +25,18 @@ namespace {
 
 OnRefusal on_refusal(Value is_strict) { return is_strict.is_true() ? OnRefusal::Throw : OnRefusal::ReturnFalse; }
 
-// Calls use(arguments) with the leading values, then the elements of a dense array whose prototypes have none.
+// Calls use(arguments) with the elements of a dense array.
 template <typename Use>
-Result<Value> with_elements(Runtime& rt, std::span<const Value> leading, Array* array, Use use) {
+Result<Value> with_elements(Runtime& rt, Array* array, Use use) {
   constexpr size_t kMostOnStack = 16;
-  const size_t count = leading.size() + array->length;
+  const size_t count = array->length;
   if (count > kMaxArguments) return throw_stack_overflow(rt);
   Value on_stack[kMostOnStack];
   // Nothing allocates between making the store and filling it.
   Value* values = count <= kMostOnStack ? on_stack : ValueArray::make(rt, count)->data();
-  Value* next = std::ranges::copy(leading, values).out;
   for (uint32_t i = 0; i < array->length; ++i) {
     const Value element = dense_element(rt, array, i);
-    *next++ = element.is_hole() ? Value::undefined() : element;
+    values[i] = element.is_hole() ? Value::undefined() : element;
   }
   Result<Value> result = use(std::span<const Value>(values, count));
   gc::keep_alive(values);
@@ -91,25 +89,14 @@ Result<Value> store_to_super(Runtime& rt, Arguments arguments) {
   return arguments[3];
 }
 
-Result<Value> call_with_spread(Runtime& rt, Arguments arguments) {
-  const Value iterable = arguments.back();
-  Array* array = as_fast_array(rt, iterable);
-  if (array == nullptr || !iterates_by_index(rt, iterable)) {
-    const Value operands[] = {array = make_array(rt), iterable};
-    TRY(append_spread(rt, operands));
-  }
-  return with_elements(rt, arguments.subspan(2, arguments.size() - 3), array,
-                       [&](Arguments values) { return call(rt, arguments[0], arguments[1], values); });
-}
-
 Result<Value> call_with_array(Runtime& rt, Arguments arguments) {
-  return with_elements(rt, {}, arguments[2].as<Array>(),
+  return with_elements(rt, arguments[2].as<Array>(),
                        [&](Arguments values) { return call(rt, arguments[0], arguments[1], values); });
 }
 
 Result<Value> construct_with_array(Runtime& rt, Arguments arguments) {
   if (!is_constructor(arguments[0])) return throw_not_constructor(rt, arguments[0]);
-  return with_elements(rt, {}, arguments[2].as<Array>(), [&](Arguments values) -> Result<Value> {
+  return with_elements(rt, arguments[2].as<Array>(), [&](Arguments values) -> Result<Value> {
     return TRY(construct(rt, arguments[0], values, arguments[1]));
   });
 }

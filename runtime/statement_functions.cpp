@@ -2,9 +2,11 @@
 #include "runtime/allocation.h"
 #include "runtime/conversions.h"
 #include "runtime/generator.h"
+#include "runtime/named_properties.h"
 #include "runtime/promise.h"
 #include "runtime/properties.h"
 #include "runtime/runtime_functions.h"
+#include "runtime/shape_tree.h"
 
 namespace shoal::runtime_functions {
 namespace {
@@ -15,6 +17,11 @@ struct ForInState : Cell {
   Object* object;
   ValueArray* keys;
   Value next_index;
+  // The id of the object's shape if key i is that shape's property i, and the shape to keep the id in use.
+  Value shape_id;
+  Shape* shape;
+
+  bool has_kept_its_shape() const { return Value::number(object->shape_id) == shape_id; }
 };
 
 struct Resource : Cell {
@@ -48,10 +55,15 @@ Result<void> keep_error(Runtime& rt, Resources* resources, Value error) {
 Result<Value> start_for_in(Runtime& rt, Arguments arguments) {
   Object* object = TRY(to_object(rt, arguments[0]));
   ValueArray* keys = TRY(for_in_keys(rt, object));
+  Shape* shape = rt.shape_of(object);
+  const bool keys_are_properties =
+      !shape->is_dictionary && tree_shape(shape)->enumerable_keys == keys && keys->capacity == shape->property_count;
   auto* state = allocate_cell<ForInState>(rt);
   state->object = object;
   state->keys = keys;
   state->next_index = Value::int32(0);
+  state->shape = shape;
+  if (keys_are_properties) state->shape_id = Value::number(shape->id);
   return state;
 }
 
@@ -60,11 +72,23 @@ Result<Value> next_for_in(Runtime& rt, Arguments arguments) {
   for (uint32_t index = state->next_index.as_int32(); index < state->keys->capacity; ++index) {
     const Value key = state->keys->data()[index];
     state->next_index = Value::number(index + 1);
-    if (state->object->is<Proxy>() ||
+    if (state->has_kept_its_shape() || state->object->is<Proxy>() ||
         TRY(has_property(rt, state->object, PropertyKey::from_string(rt, key.as<String>()))))
       return key;
   }
   return Value::undefined();
+}
+
+Result<Value> load_in_for_in(Runtime& rt, Arguments arguments) {
+  const auto* state = arguments[0].as<ForInState>();
+  const uint32_t index = state->next_index.as_int32() - 1;
+  if (arguments[1] == state->object && arguments[2] == state->keys->data()[index] && state->has_kept_its_shape()) {
+    const Property& property = *state->shape->at(index);
+    if (property.storage <= Storage::Overflow && !property.attributes.is_accessor())
+      return slot_of(state->object, property);
+  }
+  if (arguments[1].is_nullish() && arguments[2].is_object()) return to_key_of(rt, arguments.subspan(1));
+  return get(rt, arguments[1], TRY(to_property_key(rt, arguments[2])));
 }
 
 // GetIterator, ECMA-262 7.4.4

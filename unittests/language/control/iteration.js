@@ -41,6 +41,18 @@ check(() => {
   return keys;
 });
 // expect: 2,b,inherited
+check(() => {
+  let object = { a: 1, get b() { return 2; }, c: 3, d: 4 };
+  const values = [];
+  for (let key in object) {
+    values.push(object[key]);
+    if (key == "a") object.c = 30;
+    if (key == "b") { key = "a"; values.push(object[key]); }
+    if (key == "c") object = { d: 40 };
+  }
+  return values;
+});
+// expect: 1,2,1,30,40
 check(() => { for (const x of 5); });
 // expect: TypeError: 5 is not iterable
 
