@@ -72,7 +72,7 @@ Result<ArrayResult> ArrayResult::from_constructor(Runtime& rt, Value constructor
 Result<void> ArrayResult::define_slow(Runtime& rt, uint64_t index, Value value) {
   if (!object_)
     object_ = make_array(rt, packed_kind_for(value), std::clamp(expected_, kMinReservation, kMaxReservation));
-  if (is_private_ && is_dense(elements_kind(rt, object_))) {
+  if (is_private() && is_dense(elements_kind(rt, object_))) {
     auto* array = object_->as<Array>();
     if (index < std::min<uint64_t>(array->length + kMaxGap, kMaxDenseLength)) {
       set_dense_element(rt, array, index, value);
@@ -86,7 +86,7 @@ Result<void> ArrayResult::define_slow(Runtime& rt, uint64_t index, Value value) 
 Result<void> ArrayResult::copy(Runtime& rt, uint64_t index, Object* source, uint64_t begin, uint64_t count,
                                Holes holes) {
   if (count == 0) return {};
-  if (Array* from = is_private_ ? as_fast_array(rt, source) : nullptr) {
+  if (Array* from = is_private() ? as_fast_array(rt, source) : nullptr) {
     if (!object_)
       object_ = make_array(rt, elements_kind(rt, from), std::min(std::max(count, expected_), kMaxReservation));
     auto* to = object_->as<Array>();
@@ -105,7 +105,7 @@ Result<void> ArrayResult::copy(Runtime& rt, uint64_t index, Object* source, uint
 }
 
 Result<Value> ArrayResult::finish(Runtime& rt, uint64_t length) {
-  if (!is_private_ || object(rt)->as<Array>()->length != length)
+  if (!is_private() || object(rt)->as<Array>()->length != length)
     TRY(set(rt, object_, rt.names.length, Value::number(length)));
   return object_;
 }

@@ -92,7 +92,6 @@ class ArrayResult {
     if (length > UINT32_MAX) return throw_range_error(rt, "Invalid array length");
     ArrayResult result(nullptr);
     result.expected_ = length;
-    result.is_private_ = true;
     return result;
   }
 
@@ -114,7 +113,7 @@ class ArrayResult {
 
   // CreateDataPropertyOrThrow
   SHOAL_INLINE Result<void> define(Runtime& rt, uint64_t index, Value value) {
-    if (is_private_ && object_ && try_store_element(rt, object_->as<Array>(), index, value)) return {};
+    if (is_private() && object_ && try_store_element(rt, object_->as<Array>(), index, value)) return {};
     return define_slow(rt, index, value);
   }
 
@@ -123,15 +122,18 @@ class ArrayResult {
 
   // With and without the step that sets its length.
   Result<Value> finish(Runtime& rt, uint64_t length);
-  Result<Value> finish(Runtime& rt) { return is_private_ && expected_ > 0 ? finish(rt, expected_) : object(rt); }
+  Result<Value> finish(Runtime& rt) { return is_private() && expected_ > 0 ? finish(rt, expected_) : object(rt); }
 
  private:
+  static constexpr uint64_t kNotPrivate = UINT64_MAX;
+
+  // No program can see it yet.
+  bool is_private() const { return expected_ != kNotPrivate; }
   static Result<ArrayResult> look_up_species(Runtime& rt, Object* original, uint64_t length);
   Result<void> define_slow(Runtime& rt, uint64_t index, Value value);
 
   Object* object_;  // A private one is made once its kind of elements is known.
-  uint64_t expected_ = 0;
-  bool is_private_ = false;
+  uint64_t expected_ = kNotPrivate;
 };
 
 // Calls visit(Value) -> Result<void> on each value of an iterable, with no iterator if nobody could tell.

@@ -96,19 +96,13 @@ Result<Value> string_locale_compare(Runtime& rt, String* string, const CallInfo&
   String* other = TRY(to_string(rt, info[0]));
   std::shared_ptr<Collator>& collator = library_state(rt).collator;
   if (!collator) collator = std::make_shared<Collator>();
-  const auto as_bytes = [&](String* operand) {
-    return std::string_view(reinterpret_cast<const char*>(operand->view(rt).latin1().data()), operand->length);
-  };
-  if (!string->is_two_byte() && !other->is_two_byte() && is_ascii(as_bytes(string)) && is_ascii(as_bytes(other))) {
-    UErrorCode status = U_ZERO_ERROR;
-    return Value::int32(ucol_strcollUTF8(collator->handle, as_bytes(string).data(),
-                                         static_cast<int32_t>(string->length), as_bytes(other).data(),
-                                         static_cast<int32_t>(other->length), &status));
-  }
   const auto widen = [&](String* operand, std::u16string& wide) {
-    wide.resize(operand->length);
-    operand->view(rt).visit([&](auto units) { std::ranges::copy(units, wide.data()); });
-    return wide.data();
+    const StringView text = operand->view(rt);
+    if (text.is_two_byte()) return text.utf16().data();
+    if (wide.size() < text.length()) wide.resize(text.length());
+#pragma clang loop vectorize(disable)  // Most are a few characters long.
+    for (char16_t* out = wide.data(); const uint8_t unit : text.latin1()) *out++ = unit;
+    return wide.c_str();
   };
   return Value::int32(ucol_strcoll(collator->handle, widen(string, collator->operands[0]),
                                    static_cast<int32_t>(string->length), widen(other, collator->operands[1]),

@@ -1,5 +1,6 @@
 #include "builtins/support.h"
 
+#include "runtime/allocation.h"
 #include "runtime/array.h"
 
 namespace shoal {
@@ -57,8 +58,17 @@ Result<String*> join_strings(Runtime& rt, std::initializer_list<StringView> part
 }
 
 Array* make_pair(Runtime& rt, Value first, Value second) {
-  const Value pair[] = {first, second};
-  return make_array(rt, pair);
+  const ElementsKind kind =
+      first.is_int32() && second.is_int32() ? ElementsKind::PackedInt32 : ElementsKind::PackedValues;
+  const ShapeId shape = rt.realm().array_shape(kind)->id;
+  auto* store = allocate_cell<ValueArray>(rt, 0, sizeof(ValueArray) + 2 * sizeof(Value));
+  store->capacity = 2;
+  store->data()[0] = first;
+  store->data()[1] = second;
+  auto* pair = allocate_cell<Array>(rt, shape);
+  pair->elements = store;
+  pair->length = 2;
+  return pair;
 }
 
 Array* make_array_of_keys(Runtime& rt, const KeyList& keys) {
