@@ -1,6 +1,7 @@
 #include "bytecode/analysis.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace shoal::bytecode {
 namespace {
@@ -55,8 +56,8 @@ Analysis::Analysis(const FunctionCode& code) : code_(code) {
   find_blocks_and_loops();
   for (bool changed = true; changed;) {
     changed = false;
-    for (auto block = blocks_.rbegin(); block != blocks_.rend(); ++block) {
-      changed |= block->live_in.add_all(live_in_block(*block, block->instructions.front()));
+    for (Block& block : std::views::reverse(blocks_)) {
+      changed |= block.live_in.add_all(live_in_block(block, block.instructions.front()));
     }
   }
 }

@@ -1,5 +1,6 @@
 // Operators and conditions, and the ways to ask for an expression's value.
 #include <algorithm>
+#include <ranges>
 
 #include "base/arithmetic.h"
 #include "bytecode/generator.h"
@@ -87,7 +88,7 @@ std::vector<const Operation*> left_spine_below(const Operation& node, Continues 
 std::vector<const ast::Node*> operands_of(const ast::Logical& node) {
   const auto spine = left_spine_below(node, [&](const ast::Logical& inner) { return inner.op == node.op; });
   std::vector<const ast::Node*> operands = {spine.empty() ? node.left : spine.back()->left};
-  for (auto inner = spine.rbegin(); inner != spine.rend(); ++inner) operands.push_back((*inner)->right);
+  for (const ast::Logical* inner : std::views::reverse(spine)) operands.push_back(inner->right);
   operands.push_back(node.right);
   return operands;
 }

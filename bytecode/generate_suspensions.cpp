@@ -3,6 +3,8 @@
 // Suspending saves the registers in the generator and returns. Resuming calls the function again with the generator in
 // the new.target register, where it stays. A Switch in the prologue then leads to the resume point or, if that is in a
 // loop, to the loop's header, which has a Switch of its own; so no loop is ever entered from the side.
+#include <ranges>
+
 #include "bytecode/generator.h"
 #include "bytecode/generator_layout.h"
 
@@ -45,8 +47,8 @@ void Generator::suspend(Body load_result) {
   emit<op::Return>();
 
   Offset target = bind_entry();
-  for (auto level = resume_levels_.rbegin(); level != resume_levels_.rend(); ++level) {
-    code_.jump_tables[level->table].targets.push_back(std::exchange(target, level->header));
+  for (const ResumeLevel& level : std::views::reverse(resume_levels_)) {
+    code_.jump_tables[level.table].targets.push_back(std::exchange(target, level.header));
   }
   // This also sets resume_point_ back to kNotSuspended.
   emit<op::ResumeGenerator>(kGenerator, live);

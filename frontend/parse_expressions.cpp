@@ -49,9 +49,9 @@ Parser::Expression Parser::parse_assignment(AllowIn allow_in) {
   if (is_too_deep()) return {};
   if (at(Token::Yield) && function_.is_generator) return parse_yield(allow_in);
   const Checkpoint start = checkpoint();
-  if (start.position < known_until_) [[unlikely]] {
-    if (known_arrows_.contains(start.position)) return parse_reinterpreted(allow_in, true);
-    if (known_patterns_.contains(start.position)) return parse_reinterpreted(allow_in, false);
+  if (const Reading known = known_reading(); known == Reading::Arrow || known == Reading::PatternAssignment)
+      [[unlikely]] {
+    return parse_reinterpreted(allow_in, known == Reading::Arrow);
   }
   if (at(Token::Async)) {
     const Lexeme next = scanner_.peek();
@@ -72,11 +72,7 @@ Parser::Expression Parser::parse_assignment(AllowIn allow_in) {
 
   const bool is_arrow = at(Token::Arrow);
   if (is_arrow || (at(Token::Assign) && left.form == Form::Literal && !left.is_parenthesized)) {
-    if (rewind_count_ != start.rewind_count) {
-      (is_arrow ? known_arrows_ : known_patterns_).insert(start.position);
-      known_until_ = std::max(known_until_, start.position + 1);
-    }
-    rewind(start);
+    rewind(start, is_arrow ? Reading::Arrow : Reading::PatternAssignment);
     return parse_reinterpreted(allow_in, is_arrow);
   }
 

@@ -1,6 +1,7 @@
 // Imports and exports (ECMA-262 16.2). They leave nothing in the tree but the declarations that they wrap.
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "base/unicode.h"
 #include "frontend/parser.h"

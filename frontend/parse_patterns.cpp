@@ -7,7 +7,7 @@ namespace shoal::frontend {
 Node* Parser::parse_target(Declares declares) {
   const uint32_t begin = position();
   if (at(Token::LeftBracket) || at(Token::LeftBrace)) {
-    if (declares != Declares::Nothing) return parse_pattern(declares);
+    if (declares != Declares::Nothing || known_reading() >= Reading::PatternAssignment) return parse_pattern(declares);
   } else if (declares != Declares::Nothing) {
     return declare(parse_binding_identifier(), declares, begin);
   }
@@ -15,7 +15,7 @@ Node* Parser::parse_target(Declares declares) {
   const Checkpoint start = checkpoint();
   const Expression target = parse_left_hand_side();
   if (target.form == Form::Literal && !target.is_parenthesized) {
-    rewind(start);
+    rewind(start, Reading::Pattern);
     return parse_pattern(declares);
   }
   check_assignment_target(target, begin, false, "Invalid destructuring assignment target");

@@ -309,6 +309,9 @@ Node* Parser::parse_for() {
     ++function_.loop_depth;
     initializer = parse_declaration(*kind, Placement::ForHead, &is_for_each);
     --function_.loop_depth;
+  } else if (known_reading() == Reading::Pattern) {
+    initializer = parse_pattern(Declares::Nothing);
+    is_for_each = true;
   } else if (!at(Token::Semicolon)) {
     const Checkpoint start = checkpoint();
     const bool starts_with_let = at(Token::Let);
@@ -320,7 +323,7 @@ Node* Parser::parse_for() {
     } else if (starts_with_let && at(Token::Of)) {
       fail_from(head_begin, "The left-hand side of a for-of loop may not be 'let'");
     } else if (head.form == Form::Literal && !head.is_parenthesized) {
-      rewind(start);
+      rewind(start, Reading::Pattern);
       initializer = parse_pattern(Declares::Nothing);
     } else {
       check_assignment_target(head, head_begin, true, "Invalid left-hand side in for-loop");

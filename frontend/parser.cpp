@@ -167,12 +167,22 @@ void Parser::set_building(bool building) {
   scopes_.set_summarizing(!building);
 }
 
-void Parser::rewind(const Checkpoint& checkpoint) {
+void Parser::rewind(const Checkpoint& checkpoint, Reading reading) {
+  if (reread_count_++ != checkpoint.reread_count) {
+    known_readings_[checkpoint.position] = reading;
+    known_until_ = std::max(known_until_, checkpoint.position + 1);
+  }
   scanner_.seek(checkpoint.position);
   scopes_.drop_references_from(checkpoint.reference_count);
   summaries_->functions.resize(checkpoint.summary_count);
   cover_error_ = checkpoint.cover_error;
-  ++rewind_count_;
+}
+
+Parser::Reading Parser::find_known_reading() {
+  const auto found = known_readings_.find(position());
+  if (found == known_readings_.end()) return Reading::Unknown;
+  ++reread_count_;
+  return found->second;
 }
 
 Name* Parser::parse_identifier() {

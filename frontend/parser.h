@@ -9,7 +9,7 @@
 //  - Variables are resolved on the way, by the ScopeBuilder.
 #pragma once
 
-#include <unordered_set>
+#include <unordered_map>
 #include <vector>
 
 #include "frontend/parse.h"
@@ -54,6 +54,8 @@ class Parser {
 
   enum class Placement : uint8_t { List, Substatement, ForHead };
 
+  enum class Reading : uint8_t { Unknown, Arrow, PatternAssignment, Pattern };
+
   struct Label {
     Name* name;
     bool is_loop;
@@ -79,7 +81,7 @@ class Parser {
     uint32_t reference_count;
     uint32_t summary_count;
     uint32_t cover_error;
-    uint32_t rewind_count;
+    uint32_t reread_count;
   };
 
   struct PropertyHead {
@@ -161,9 +163,11 @@ class Parser {
   void set_building(bool building);
   Checkpoint checkpoint() const {
     return {position(), scopes_.reference_count(), static_cast<uint32_t>(summaries_->functions.size()), cover_error_,
-            rewind_count_};
+            reread_count_};
   }
-  void rewind(const Checkpoint& checkpoint);
+  void rewind(const Checkpoint& checkpoint, Reading reading);
+  Reading known_reading() { return position() < known_until_ ? find_known_reading() : Reading::Unknown; }
+  Reading find_known_reading();
   Scope* open_scope(ScopeKind kind) { return scopes_.open(kind, position(), function_.is_strict); }
 
   SHOAL_INLINE Expression use(Name* name, uint32_t position) {
@@ -322,12 +326,11 @@ class Parser {
   // The first thing seen that only a pattern may hold: `{a = 1}`, or `__proto__` twice. A rewind takes it back.
   uint32_t cover_error_ = kNever;
 
-  // Where rewinding found an arrow function or a pattern that holds another. Rereading one takes no further rewind,
-  // or else nesting would cost exponential time.
-  std::unordered_set<uint32_t> known_arrows_;
-  std::unordered_set<uint32_t> known_patterns_;
+  // What rewinding has shown to start at a position, if it holds another such thing. Reading it yet again takes no
+  // rewind, or else nesting would cost exponential time.
+  std::unordered_map<uint32_t, Reading> known_readings_;
   uint32_t known_until_ = 0;
-  uint32_t rewind_count_ = 0;
+  uint32_t reread_count_ = 0;
 };
 
 }  // namespace shoal::frontend

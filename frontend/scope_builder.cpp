@@ -1,6 +1,7 @@
 #include "frontend/scope_builder.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace shoal::frontend {
 namespace {
@@ -46,8 +47,8 @@ Scope* ScopeBuilder::var_scope() const {
 void ScopeBuilder::open_described(const ScopeDescription* innermost) {
   std::vector<const ScopeDescription*> chain;
   for (const ScopeDescription* link = innermost; link != nullptr; link = link->parent.get()) chain.push_back(link);
-  for (auto link = chain.rbegin(); link != chain.rend(); ++link) {
-    const ScopeDescription& description = **link;
+  for (const ScopeDescription* link : std::views::reverse(chain)) {
+    const ScopeDescription& description = *link;
     Scope* scope = open(description.kind, 0, description.is_strict);
     scope->description = &description;
     scope->has_eval_variables = description.has_eval_variables;

@@ -48,8 +48,8 @@ TEST(Parser, AcceptsTheGrammarsCorners) {
            "var let, yield, await, async, of, get, static; let\nx; for (async of => 1;;); for (let in a);",
            "for (var a = 1 in b); if (a) function g() {} l: function h() {}",
            "{ function g() {} function g() {} } try {} catch (e) { var e }",
-           "class A extends B { #a; static #b() {} get #c() {} set #c(v) {} static {} static; get; m() { #a in this } "
-           "}",
+           "class A extends B { #a; static #b() {} get #c() {} set #c(v) {} static {} }",
+           "class A { #a; static; get; m() { #a in this } }",
            "0b1_0 + 0o7 + 0xF_Fn + 1_0.5e-3 + .5 + 5. + 017 + 089.5",
            "var \\u0061b, \\u{62}, ünï, 𠮷; a.\\u0063lass",
            "a <!-- comment\n--> another",

@@ -41,8 +41,8 @@ TEST(Scopes, OnlyCapturedVariablesLeaveRegisters) {
 
 TEST(Scopes, AnyAssignmentMakesASlotMutable) {
   EXPECT_EQ(x_in("let x = 1; () => () => x++; x"), "(slot 0)");
-  EXPECT_EQ(x_in("let x = 1; () => { [{x}] = p }; x"), "(slot 0)");
-  EXPECT_EQ(x_in("let x = 1; () => { for (x of p); }; x"), "(slot 0)");
+  EXPECT_EQ(x_in("let x = 1; () => { [{x}] = q }; x"), "(slot 0)");
+  EXPECT_EQ(x_in("let x = 1; () => { for (x of q); }; x"), "(slot 0)");
   EXPECT_EQ(x_in("'use strict'; let x = 1; () => eval(p); x"), "(slot 1)");
 }
 
