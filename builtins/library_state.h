@@ -27,6 +27,7 @@ class LibraryState final : public Library {
   // Regular expressions
   regexp::Matcher matcher;
   gc::Rooted<HashTable*> programs_by_source{rt.heap};
+  gc::Rooted<ValueArray*> recent_literals{rt.heap};  // Triples of pattern, flags and program.
   // While the assumption holds, this RegExp.prototype has its own accessors, and `exec` is in the same slot.
   gc::Rooted<Object*> checked_regexp_prototype{rt.heap};
   gc::Rooted<Assumption*> regexp_prototype_unchanged{rt.heap};
@@ -34,6 +35,7 @@ class LibraryState final : public Library {
   // The shapes of the latest new RegExp and the latest result of exec, for the next ones to start in.
   gc::Rooted<Shape*> regexp_shape{rt.heap};
   gc::Rooted<Shape*> match_shape{rt.heap};
+  ShapeId regexp_shape_id = 0;
   // Enough to repeat the last match, for RegExp.$1 and its like.
   gc::Rooted<RegExpProgram*> last_program{rt.heap};
   gc::Rooted<String*> last_subject{rt.heap};

@@ -12,6 +12,7 @@ using regexp::Flag;
 
 // The cache starts afresh when it has this many patterns.
 constexpr uint32_t kMaxCachedSources = 4096;
+constexpr uint32_t kRecentLiterals = 256;
 // A guess at what a compiled pattern owns outside the heap.
 constexpr ptrdiff_t kProgramBytes = 4096;
 
@@ -24,6 +25,8 @@ Result<RegExpProgram*> make_program(Runtime& rt, String* pattern, regexp::Flags 
 
   auto* program = make_cell<RegExpProgram>(rt, RegExpProgram::kKind);
   program->compiled = compiled->release();
+  program->flags = flags;
+  program->capture_count = program->compiled->capture_count();
   program->heap = &rt.heap;
   program->source = pattern;
   program->group_names = names;
@@ -37,18 +40,55 @@ void finalize_program(gc::Cell* cell) {
   program->heap->report_external(-kProgramBytes);
 }
 
-SHOAL_INLINE Property* last_index_of(Runtime& rt, RegExpObject* regexp) {
-  Shape* shape = rt.shape_of(regexp);
-  return shape->is_dictionary ? shape->at(0) : tree_shape(shape)->property_at(0);
+SHOAL_COLD Failure throw_out_of_stack(Runtime& rt, RegExpProgram* program) {
+  return throw_range_error(rt, "Regular expression /{}/ needs too much memory to match",
+                           {program->source->to_utf8(rt)});
 }
 
-// Null if it is read-only.
-SHOAL_INLINE Property* writable_last_index(Runtime& rt, RegExpObject* regexp) {
-  Property* property = last_index_of(rt, regexp);
-  return property->attributes.is_writable() ? property : nullptr;
+// Where a RegExp that is in LibraryState::regexp_shape keeps lastIndex. Any int32 may be stored there.
+SHOAL_INLINE Value* plain_last_index(Runtime& rt, Object* regexp) {
+  if (regexp->shape_id != library_state(rt).regexp_shape_id) [[unlikely]]
+    return nullptr;
+  return regexp->overflow->data() + Object::kFirstOverflowSlot;
 }
 
-bool check_prototype(Runtime& rt, Object* prototype) {
+SHOAL_INLINE Value stored_last_index(Runtime& rt, RegExpObject* regexp) {
+  const Value* slot = plain_last_index(rt, regexp);
+  return slot ? *slot : slot_of(regexp, *rt.shape_of(regexp)->at(0));
+}
+
+SHOAL_INLINE Result<void> store_last_index(Runtime& rt, Object* regexp, Value index) {
+  if (Value* slot = plain_last_index(rt, regexp); slot && index.is_int32()) [[likely]]
+    *slot = index;
+  else
+    TRY(set(rt, regexp, rt.names.last_index, index));
+  return {};
+}
+
+SHOAL_INLINE Result<const int32_t*> run_matcher(Runtime& rt, RegExpProgram* program, String* subject, StringView text,
+                                                uint32_t start) {
+  LibraryState& state = library_state(rt);
+  const regexp::Outcome outcome =
+      text.visit([&](auto units) { return state.matcher.match(*program->compiled, units, start); });
+  if (outcome == regexp::Outcome::NoMatch) return nullptr;
+  if (outcome == regexp::Outcome::OutOfStack) [[unlikely]]
+    return throw_out_of_stack(rt, program);
+  state.last_program = program;
+  state.last_subject = subject;
+  state.last_input = subject;
+  state.last_match_start = state.matcher.captures()[0];
+  return state.matcher.captures();
+}
+
+// The store for the properties of an object that has only a few, all in order from its first slot.
+SHOAL_INLINE ValueArray* make_overflow(Runtime& rt, std::span<const Value> values) {
+  const uint32_t capacity = overflow_capacity_for(Object::kFirstOverflowSlot + values.size());
+  ValueArray* store = allocate_values(rt, capacity);
+  std::ranges::copy(values, store->data() + Object::kFirstOverflowSlot);
+  return store;
+}
+
+SHOAL_COLD bool check_prototype(Runtime& rt, Object* prototype) {
   if (prototype != rt.intrinsic(Intrinsic::RegExpPrototype) || !has_builtin_flag_accessors(rt, prototype) ||
       own_data_value(rt, prototype, rt.names.exec).is_hole() ||
       own_data_value(rt, prototype, rt.symbols.match).is_hole())
@@ -107,7 +147,7 @@ Result<RegExpProgram*> compile_regexp(Runtime& rt, String* pattern, String* flag
   const HashTable::Entry* entry = cache->find(rt, pattern);
   RegExpProgram* first = entry ? entry->value.as<RegExpProgram>() : nullptr;
   for (RegExpProgram* program = first; program; program = program->with_other_flags)
-    if (program->compiled->flags() == *parsed) return program;
+    if (program->flags == *parsed) return program;
 
   RegExpProgram* program = TRY(make_program(rt, pattern, *parsed));
   program->with_other_flags = first;
@@ -118,38 +158,55 @@ Result<RegExpProgram*> compile_regexp(Runtime& rt, String* pattern, String* flag
 // 22.2.3.2 RegExpAlloc
 RegExpObject* allocate_regexp(Runtime& rt, RegExpProgram* program, Object* prototype) {
   if (!prototype) prototype = rt.intrinsic(Intrinsic::RegExpPrototype);
-  gc::Rooted<Shape*>& shape = library_state(rt).regexp_shape;
-  Value last_index[] = {Value::int32(0)};
-  RegExpObject* regexp = nullptr;
-  if (shape && shape->prototype == prototype && shape_admits(shape, 0, last_index)) {
-    regexp = static_cast<RegExpObject*>(
-        rt.heap.allocate(static_cast<uint8_t>(CellKind::RegExp), shape->id, sizeof(RegExpObject)));
-    initialize_properties(rt, regexp, 0, last_index);
-  } else {
-    regexp = allocate_object<RegExpObject>(rt, prototype);
-    add_property(rt, regexp, rt.names.last_index, last_index[0], kOnlyWritable);
-    if (!rt.shape_of(regexp)->is_dictionary) shape = rt.shape_of(regexp);
+  LibraryState& state = library_state(rt);
+  const Value last_index[] = {Value::int32(0)};
+  if (state.regexp_shape && state.regexp_shape->prototype == prototype && !state.regexp_shape->is_deprecated) {
+    ValueArray* overflow = make_overflow(rt, last_index);
+    auto* regexp = allocate_cell<RegExpObject>(rt, state.regexp_shape_id);
+    regexp->overflow = overflow;
+    regexp->program = program;
+    return regexp;
   }
-  rt.store(regexp, regexp->program, program);
+  auto* regexp = allocate_object<RegExpObject>(rt, prototype);
+  regexp->program = program;
+  add_property(rt, regexp, rt.names.last_index, last_index[0], kOnlyWritable);
+  Shape* shape = rt.shape_of(regexp);
+  if (prototype == rt.intrinsic(Intrinsic::RegExpPrototype) && !shape->is_dictionary &&
+      !shape->at(0)->field.type.is_double()) {
+    end_constancy(shape->at(0)->field);
+    state.regexp_shape = shape;
+    state.regexp_shape_id = shape->id;
+  }
   return regexp;
 }
 
+// A literal's strings are interned, so they never move, and their addresses can stand in for their text.
 Result<Object*> LibraryState::make_regexp(String* pattern, String* flags) {
-  return allocate_regexp(rt, TRY(compile_regexp(rt, pattern, flags)));
+  if (!recent_literals) recent_literals = ValueArray::make(rt, 3 * kRecentLiterals);
+  const uint64_t hash = (Value(pattern).bits() + 3 * Value(flags).bits()) * 0x9e37'79b9'7f4a'7c15;
+  ValueArray* cache = recent_literals;
+  const uint32_t first = 3 * ((hash >> 32) % kRecentLiterals);
+  const Value* entry = cache->data() + first;
+  if (entry[0] != pattern || entry[1] != flags) [[unlikely]] {
+    cache->set(rt, first + 2, TRY(compile_regexp(rt, pattern, flags)));
+    cache->set(rt, first, pattern);
+    cache->set(rt, first + 1, flags);
+  }
+  return allocate_regexp(rt, entry[2].as<RegExpProgram>());
 }
 
 RegExpObject* as_pristine_regexp(Runtime& rt, Value value) {
   auto* regexp = value.try_as<RegExpObject>();
   if (!regexp) return nullptr;
-  const Shape* shape = rt.shape_of(regexp);
+  Shape* shape = rt.shape_of(regexp);
   if (shape->property_count != 1 || !shape->prototype) return nullptr;
   const LibraryState& state = library_state(rt);
   const bool is_checked =
       shape->prototype == state.checked_regexp_prototype && state.regexp_prototype_unchanged->holds();
   if (!is_checked && !check_prototype(rt, shape->prototype)) return nullptr;
   if (slot_of(shape->prototype, state.regexp_exec_property) != rt.intrinsic(Intrinsic::RegExpExec)) return nullptr;
-  const Property* last_index = writable_last_index(rt, regexp);
-  return last_index && slot_of(regexp, *last_index).is_number() ? regexp : nullptr;
+  const bool is_writable = plain_last_index(rt, regexp) || shape->at(0)->attributes.is_writable();
+  return is_writable && stored_last_index(rt, regexp).is_number() ? regexp : nullptr;
 }
 
 Result<regexp::Flags> observed_flags(Runtime& rt, Object* regexp) {
@@ -161,31 +218,11 @@ Result<regexp::Flags> observed_flags(Runtime& rt, Object* regexp) {
   return flags;
 }
 
-Result<void> set_last_index(Runtime& rt, Object* regexp, Value index) {
-  Property* property = regexp->is<RegExpObject>() ? writable_last_index(rt, regexp->as<RegExpObject>()) : nullptr;
-  if (!property)
-    TRY(set(rt, regexp, rt.names.last_index, index));
-  else if (index.is_int32() && !property->field.is_constant && property->field.type.admit(index))
-    slot_of(regexp, *property) = index;
-  else if (slot_of(regexp, *property) != index)
-    write_property(rt, regexp, property, index);
-  return {};
-}
+Result<void> set_last_index(Runtime& rt, Object* regexp, Value index) { return store_last_index(rt, regexp, index); }
 
 Result<const int32_t*> RegExpMatch::find_bounds(Runtime& rt, RegExpProgram* program, String* subject, StringView text,
                                                 uint32_t start) {
-  LibraryState& state = library_state(rt);
-  const regexp::Outcome outcome =
-      text.visit([&](auto units) { return state.matcher.match(*program->compiled, units, start); });
-  if (outcome == regexp::Outcome::NoMatch) return nullptr;
-  if (outcome == regexp::Outcome::OutOfStack)
-    return throw_range_error(rt, "Regular expression /{}/ needs too much memory to match",
-                             {program->source->to_utf8(rt)});
-  state.last_program = program;
-  state.last_subject = subject;
-  state.last_input = subject;
-  state.last_match_start = state.matcher.captures()[0];
-  return state.matcher.captures();
+  return run_matcher(rt, program, subject, text, start);
 }
 
 Value RegExpMatch::groups(Runtime& rt) const {
@@ -193,36 +230,41 @@ Value RegExpMatch::groups(Runtime& rt) const {
 }
 
 Value RegExpMatch::to_array(Runtime& rt) const {
+  const uint32_t count = capture_count();
+  ValueArray* captures = allocate_values(rt, count);
+  for (uint32_t i = 0; i < count; ++i) rt.store(captures, captures->data()[i], capture(rt, i));
+
   // These follow the array's `length`.
-  Value properties[] = {Value::number(begin()), subject, groups(rt)};
+  Value properties[] = {Value::int32(bounds[0]), subject, program->group_names ? groups(rt) : kUndefined};
   gc::Rooted<Shape*>& shape = library_state(rt).match_shape;
   Array* array = nullptr;
-  if (shape && shape->prototype == rt.intrinsic(Intrinsic::ArrayPrototype) && shape_admits(shape, 1, properties)) {
-    array = make_array(rt, shape, capture_count());
-    initialize_properties(rt, array, 1, properties);
+  if (shape && shape->prototype == rt.intrinsic(Intrinsic::ArrayPrototype) && shape_admits(shape, 1, properties))
+      [[likely]] {
+    ValueArray* overflow = make_overflow(rt, properties);
+    array = allocate_cell<Array>(rt, shape->id);
+    array->overflow = overflow;
+    array->elements = captures;
+    array->length = count;
   } else {
-    array = make_array(rt, ElementsKind::PackedValues, capture_count());
+    array = make_array(rt, rt.realm().array_shape(ElementsKind::PackedValues), captures->items());
     add_property(rt, array, rt.names.index, properties[0]);
     add_property(rt, array, rt.names.input, properties[1]);
     add_property(rt, array, rt.names.groups, properties[2]);
     if (!rt.shape_of(array)->is_dictionary) shape = rt.shape_of(array);
   }
-  for (uint32_t i = 0; i < capture_count(); ++i) try_store_element(rt, array, i, capture(rt, i));
-  if (program->compiled->flags().has(Flag::HasIndices))
-    add_property(rt, array, rt.names.indices, make_indices(rt, *this));
+  if (program->flags.has(Flag::HasIndices)) add_property(rt, array, rt.names.indices, make_indices(rt, *this));
   return array;
 }
 
 Result<const int32_t*> exec_to_bounds(Runtime& rt, RegExpObject* regexp, String* subject) {
-  const Value stored = slot_of(regexp, *last_index_of(rt, regexp));
-  const int64_t last_index = std::max<int64_t>(TRY(to_saturated_integer(rt, stored)), 0);
-  const bool uses_last_index = regexp->flags().has(Flag::Global) || regexp->flags().has(Flag::Sticky);
-  const int64_t start = uses_last_index ? last_index : 0;
-  const RegExpMatch match = start > subject->length
-                                ? RegExpMatch{}
-                                : TRY(RegExpMatch::find(rt, regexp->program, subject, subject->view(rt), start));
-  if (uses_last_index) TRY(set_last_index(rt, regexp, Value::number(match ? match.end() : 0)));
-  return match.bounds;
+  const int64_t last_index = std::max<int64_t>(TRY(to_saturated_integer(rt, stored_last_index(rt, regexp))), 0);
+  RegExpProgram* program = regexp->program;
+  if (!program->flags.has(Flag::Global) && !program->flags.has(Flag::Sticky))
+    return run_matcher(rt, program, subject, subject->view(rt), 0);
+  const int32_t* bounds =
+      last_index > subject->length ? nullptr : TRY(run_matcher(rt, program, subject, subject->view(rt), last_index));
+  TRY(store_last_index(rt, regexp, Value::int32(bounds ? bounds[1] : 0)));
+  return bounds;
 }
 
 Result<Value> regexp_exec(Runtime& rt, Object* regexp, String* subject) {

@@ -180,7 +180,7 @@ Result<Value> split_directly(Runtime& rt, RegExpProgram* program, String* subjec
     const RegExpMatch match = TRY(RegExpMatch::find(rt, program, subject, text, index));
     if (!match || match.begin() == text.length()) break;
     if (match.end() == begin) {
-      index = advance_index(text, index, program->compiled->flags().either_unicode());
+      index = advance_index(text, index, program->flags.either_unicode());
       continue;
     }
     for (uint32_t i = 0; i < match.capture_count(); ++i) {

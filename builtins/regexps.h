@@ -12,6 +12,9 @@ struct RegExpProgram : Cell {
 
   regexp::RegExp* compiled;  // Owned.
   gc::Heap* heap;
+  // These repeat what it says, one load nearer.
+  regexp::Flags flags;
+  uint32_t capture_count;
   String* source;
   ValueArray* group_names;          // In the order of compiled->group_names(). Null if there are none.
   RegExpProgram* with_other_flags;  // A link in the cache.
@@ -21,7 +24,7 @@ struct RegExpProgram : Cell {
 struct RegExpObject : Object {
   static constexpr CellKind kKind = CellKind::RegExp;
 
-  regexp::Flags flags() const { return program->compiled->flags(); }
+  regexp::Flags flags() const { return program->flags; }
 
   RegExpProgram* program;
 };
@@ -39,7 +42,7 @@ struct RegExpMatch {
   explicit operator bool() const { return bounds != nullptr; }
   uint32_t begin() const { return bounds[0]; }
   uint32_t end() const { return bounds[1]; }
-  uint32_t capture_count() const { return program->compiled->capture_count(); }
+  uint32_t capture_count() const { return program->capture_count; }
 
   // A string or undefined.
   Value capture(Runtime& rt, size_t index) const {

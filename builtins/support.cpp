@@ -1,6 +1,5 @@
 #include "builtins/support.h"
 
-#include "runtime/allocation.h"
 #include "runtime/array.h"
 
 namespace shoal {
@@ -61,8 +60,7 @@ Array* make_pair(Runtime& rt, Value first, Value second) {
   const ElementsKind kind =
       first.is_int32() && second.is_int32() ? ElementsKind::PackedInt32 : ElementsKind::PackedValues;
   const ShapeId shape = rt.realm().array_shape(kind)->id;
-  auto* store = allocate_cell<ValueArray>(rt, 0, sizeof(ValueArray) + 2 * sizeof(Value));
-  store->capacity = 2;
+  ValueArray* store = allocate_values(rt, 2);
   store->data()[0] = first;
   store->data()[1] = second;
   auto* pair = allocate_cell<Array>(rt, shape);

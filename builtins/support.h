@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "builtins/tables.h"
+#include "runtime/allocation.h"
 #include "runtime/conversions.h"
 #include "runtime/operators.h"
 #include "runtime/properties.h"
@@ -138,6 +139,13 @@ template <typename T>
 Result<T*> create_from_constructor(Runtime& rt, const CallInfo& info, Intrinsic prototype) {
   if (!info.is_construct()) return throw_requires_new(rt, info);
   return allocate_object<T>(rt, TRY(prototype_from_constructor(rt, info.new_target, prototype)));
+}
+
+// ValueArray::make, inline.
+SHOAL_INLINE ValueArray* allocate_values(Runtime& rt, uint32_t capacity) {
+  auto* store = allocate_cell<ValueArray>(rt, 0, sizeof(ValueArray) + capacity * sizeof(Value));
+  store->capacity = capacity;
+  return store;
 }
 
 // A cell that no program sees, with holes in its fields.

@@ -18,11 +18,7 @@ class NativeCode {
 
   explicit operator bool() const { return mapping_ != nullptr; }
 
-  Outcome run(const void* subject, size_t size, size_t start, int32_t* registers, std::span<std::byte> stack) const {
-    using Function = Outcome(const void*, size_t, size_t, int32_t*, std::byte*, std::byte*);
-    return reinterpret_cast<Function*>(mapping_.get())(subject, size, start, registers, stack.data(),
-                                                       stack.data() + stack.size());
-  }
+  NativeEntry entry() const { return reinterpret_cast<NativeEntry>(mapping_.get()); }
 
  private:
   struct Unmap {

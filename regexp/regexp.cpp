@@ -52,13 +52,13 @@ void Matcher::resize_stack(size_t bytes) {
 
 template <typename Char>
 Outcome Matcher::run(RegExp::Code& code, std::span<const Char> subject, uint32_t start) {
-  const std::span<std::byte> stack(stack_.get(), stack_bytes_);
-  if (code.native) return code.native.run(subject.data(), subject.size(), start, registers_.data(), stack);
-  return interpret(code.program, subject, start, registers_.data(), stack);
+  std::byte* stack = stack_.get();
+  if (!code.native) return interpret(code.program, subject, start, registers_.data(), {stack, stack_bytes_});
+  return code.native.entry()(subject.data(), subject.size(), start, registers_.data(), stack, stack + stack_bytes_);
 }
 
 template <typename Char>
-Outcome Matcher::match(RegExp& regexp, std::span<const Char> subject, uint32_t start) {
+Outcome Matcher::prepare_and_match(RegExp& regexp, std::span<const Char> subject, uint32_t start) {
   constexpr bool kWide = sizeof(Char) == 2;
   std::unique_ptr<RegExp::Code>& slot = regexp.code_[kWide];
   if (!slot) [[unlikely]]
@@ -74,7 +74,11 @@ Outcome Matcher::match(RegExp& regexp, std::span<const Char> subject, uint32_t s
     registers_.resize(code.program.register_count);
   if (!stack_) [[unlikely]]
     resize_stack(kInitialStackBytes);
-  if (kWide && code.program.unicode && splits_pair(subject, start)) --start;
+  if (code.program.unicode) {
+    if (splits_pair(subject, start)) --start;
+  } else if (code.native) {
+    regexp.shortcuts_[kWide] = {this, code.native.entry()};
+  }
 
   Outcome outcome = run(code, subject, start);
   if (outcome != Outcome::OutOfStack) [[likely]]
@@ -88,7 +92,7 @@ Outcome Matcher::match(RegExp& regexp, std::span<const Char> subject, uint32_t s
   return outcome;
 }
 
-template Outcome Matcher::match(RegExp&, std::span<const Latin1Char>, uint32_t);
-template Outcome Matcher::match(RegExp&, std::span<const char16_t>, uint32_t);
+template Outcome Matcher::prepare_and_match(RegExp&, std::span<const Latin1Char>, uint32_t);
+template Outcome Matcher::prepare_and_match(RegExp&, std::span<const char16_t>, uint32_t);
 
 }  // namespace shoal::regexp

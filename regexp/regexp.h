@@ -18,6 +18,7 @@
 
 namespace shoal::regexp {
 
+class Matcher;
 struct Pattern;
 
 // The message of the SyntaxError that the literal /pattern/flags raises, if any.
@@ -30,6 +31,10 @@ struct GroupName {
 
 // OutOfStack: the match needed more than Matcher::kMaxStackBytes of choice points.
 enum class Outcome : int32_t { NoMatch, Match, OutOfStack };
+
+// Compiled code: see NativeCode.
+using NativeEntry = Outcome (*)(const void* subject, size_t size, size_t start, int32_t* registers, std::byte* stack,
+                                std::byte* stack_end);
 
 class RegExp {
  public:
@@ -49,8 +54,15 @@ class RegExp {
   friend class Matcher;
   struct Code;
 
+  // Set once there is native code, and this matcher has all the memory that it needs to start.
+  struct Shortcut {
+    const Matcher* matcher = nullptr;
+    NativeEntry entry = nullptr;
+  };
+
   explicit RegExp(std::unique_ptr<Pattern> pattern);
 
+  Shortcut shortcuts_[2];
   std::unique_ptr<Pattern> pattern_;
   Flags flags_;
   uint32_t capture_count_;
@@ -60,7 +72,7 @@ class RegExp {
 
 enum class NativeCompilation : uint8_t { Never, WhenHot, Always };
 
-// Runs regular expressions, and owns the memory that they share.
+// Runs regular expressions, and owns the memory that they share. It must outlive every use of those that it has run.
 class Matcher {
  public:
   static constexpr size_t kMaxStackBytes = size_t{256} << 20;
@@ -69,12 +81,23 @@ class Matcher {
 
   // Finds the first match at or after `start`, or only at `start` if the expression is sticky.
   template <typename Char>
-  Outcome match(RegExp& regexp, std::span<const Char> subject, uint32_t start);
+  Outcome match(RegExp& regexp, std::span<const Char> subject, uint32_t start) {
+    const RegExp::Shortcut& shortcut = regexp.shortcuts_[sizeof(Char) - 1];
+    if (shortcut.matcher == this) [[likely]] {
+      const Outcome outcome = shortcut.entry(subject.data(), subject.size(), start, registers_.data(), stack_.get(),
+                                             stack_.get() + stack_bytes_);
+      if (outcome != Outcome::OutOfStack) [[likely]]
+        return outcome;
+    }
+    return prepare_and_match(regexp, subject, start);
+  }
 
   // After a match, and until the next attempt: a start and an end for each capture, or -1 if it took no part.
   const int32_t* captures() const { return registers_.data(); }
 
  private:
+  template <typename Char>
+  Outcome prepare_and_match(RegExp& regexp, std::span<const Char> subject, uint32_t start);
   template <typename Char>
   Outcome run(RegExp::Code& code, std::span<const Char> subject, uint32_t start);
   void resize_stack(size_t bytes);

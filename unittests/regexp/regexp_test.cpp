@@ -9,9 +9,8 @@ namespace shoal::regexp {
 namespace {
 
 template <typename Char>
-std::string describe_match(RegExp& regexp, NativeCompilation policy, std::u16string_view text) {
+std::string describe_match(RegExp& regexp, Matcher& matcher, std::u16string_view text) {
   const std::vector<Char> subject(text.begin(), text.end());
-  Matcher matcher(policy);
   const Outcome outcome = matcher.match<Char>(regexp, subject, 0);
   if (outcome != Outcome::Match) return outcome == Outcome::NoMatch ? "no match" : "out of stack";
   std::string result = std::to_string(matcher.captures()[0]) + ":";
@@ -26,12 +25,14 @@ std::string describe_match(RegExp& regexp, NativeCompilation policy, std::u16str
 std::string match(std::u16string_view pattern, std::u16string_view flags, std::u16string_view text) {
   auto regexp = RegExp::create(pattern, *parse_flags(flags));
   if (!regexp) return regexp.error();
-  const std::string result = describe_match<char16_t>(**regexp, NativeCompilation::Never, text);
+  Matcher interpreter(NativeCompilation::Never);
+  Matcher native(NativeCompilation::Always);
+  const std::string result = describe_match<char16_t>(**regexp, interpreter, text);
   const std::string context = "/" + utf16_to_utf8(pattern) + "/ on " + utf16_to_utf8(text.substr(0, 80));
-  EXPECT_EQ(describe_match<char16_t>(**regexp, NativeCompilation::Always, text), result) << context;
+  EXPECT_EQ(describe_match<char16_t>(**regexp, native, text), result) << context;
   if (std::ranges::all_of(text, [](char16_t c) { return c <= 0xff; })) {
-    EXPECT_EQ(describe_match<Latin1Char>(**regexp, NativeCompilation::Never, text), result) << context;
-    EXPECT_EQ(describe_match<Latin1Char>(**regexp, NativeCompilation::Always, text), result) << context;
+    EXPECT_EQ(describe_match<Latin1Char>(**regexp, interpreter, text), result) << context;
+    EXPECT_EQ(describe_match<Latin1Char>(**regexp, native, text), result) << context;
   }
   return result;
 }
