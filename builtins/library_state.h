@@ -28,10 +28,10 @@ class LibraryState final : public Library {
   regexp::Matcher matcher;
   gc::Rooted<HashTable*> programs_by_source{rt.heap};
   gc::Rooted<ValueArray*> recent_literals{rt.heap};  // Triples of pattern, flags and program.
-  // While the assumption holds, this RegExp.prototype has its own accessors, and `exec` is in the same slot.
+  // While the assumption holds, this RegExp.prototype has its own accessors, and these methods stay in their slots.
   gc::Rooted<Object*> checked_regexp_prototype{rt.heap};
   gc::Rooted<Assumption*> regexp_prototype_unchanged{rt.heap};
-  Property regexp_exec_property{};
+  std::array<Property, 6> regexp_methods{};  // `exec` comes first.
   // The shapes of the latest new RegExp and the latest result of exec, for the next ones to start in.
   gc::Rooted<Shape*> regexp_shape{rt.heap};
   gc::Rooted<Shape*> match_shape{rt.heap};

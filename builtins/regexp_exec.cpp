@@ -68,8 +68,8 @@ SHOAL_INLINE Result<void> store_last_index(Runtime& rt, Object* regexp, Value in
 SHOAL_INLINE Result<const int32_t*> run_matcher(Runtime& rt, RegExpProgram* program, String* subject, StringView text,
                                                 uint32_t start) {
   LibraryState& state = library_state(rt);
-  const regexp::Outcome outcome =
-      text.visit([&](auto units) { return state.matcher.match(*program->compiled, units, start); });
+  const regexp::Outcome outcome = text.is_two_byte() ? state.matcher.match(*program->compiled, text.utf16(), start)
+                                                     : state.matcher.match(*program->compiled, text.latin1(), start);
   if (outcome == regexp::Outcome::NoMatch) return nullptr;
   if (outcome == regexp::Outcome::OutOfStack) [[unlikely]]
     return throw_out_of_stack(rt, program);
@@ -89,14 +89,16 @@ SHOAL_INLINE ValueArray* make_overflow(Runtime& rt, std::span<const Value> value
 }
 
 SHOAL_COLD bool check_prototype(Runtime& rt, Object* prototype) {
-  if (prototype != rt.intrinsic(Intrinsic::RegExpPrototype) || !has_builtin_flag_accessors(rt, prototype) ||
-      own_data_value(rt, prototype, rt.names.exec).is_hole() ||
-      own_data_value(rt, prototype, rt.symbols.match).is_hole())
+  if (prototype != rt.intrinsic(Intrinsic::RegExpPrototype) || !has_builtin_flag_accessors(rt, prototype)) return false;
+  const PropertyKey keys[] = {rt.names.exec,    rt.symbols.match,  rt.symbols.replace,
+                              rt.symbols.split, rt.symbols.search, rt.symbols.match_all};
+  if (std::ranges::any_of(keys, [&](PropertyKey key) { return own_data_value(rt, prototype, key).is_hole(); }))
     return false;
   LibraryState& state = library_state(rt);
-  state.regexp_prototype_unchanged = rt.shape_of(prototype)->stability(rt);
+  Shape* shape = rt.shape_of(prototype);
+  state.regexp_prototype_unchanged = shape->stability(rt);
   state.checked_regexp_prototype = state.regexp_prototype_unchanged ? prototype : nullptr;
-  state.regexp_exec_property = *rt.shape_of(prototype)->find(rt.names.exec);
+  std::ranges::transform(keys, state.regexp_methods.begin(), [&](PropertyKey key) { return *shape->find(key); });
   return state.checked_regexp_prototype != nullptr;
 }
 
@@ -204,9 +206,19 @@ RegExpObject* as_pristine_regexp(Runtime& rt, Value value) {
   const bool is_checked =
       shape->prototype == state.checked_regexp_prototype && state.regexp_prototype_unchanged->holds();
   if (!is_checked && !check_prototype(rt, shape->prototype)) return nullptr;
-  if (slot_of(shape->prototype, state.regexp_exec_property) != rt.intrinsic(Intrinsic::RegExpExec)) return nullptr;
+  if (slot_of(shape->prototype, state.regexp_methods[0]) != rt.intrinsic(Intrinsic::RegExpExec)) return nullptr;
   const bool is_writable = plain_last_index(rt, regexp) || shape->at(0)->attributes.is_writable();
   return is_writable && stored_last_index(rt, regexp).is_number() ? regexp : nullptr;
+}
+
+Result<Value> get_pattern_method(Runtime& rt, Object* pattern, PropertyKey key) {
+  if (as_pristine_regexp(rt, pattern)) {
+    const LibraryState& state = library_state(rt);
+    const Value method =
+        slot_of(state.checked_regexp_prototype, *std::ranges::find(state.regexp_methods, key, &Property::key));
+    if (method.is_callable()) return method;
+  }
+  return get_method(rt, pattern, key);
 }
 
 Result<regexp::Flags> observed_flags(Runtime& rt, Object* regexp) {

@@ -11,20 +11,23 @@ using regexp::Flag;
 
 constexpr Value kZero = Value::int32(0);
 
-// Calls visit(match) for each match from the start of the subject on.
+// Calls visit(match) for this match of a global RegExp, and for each after it.
 template <typename Visit>
-Result<void> for_each_match(Runtime& rt, RegExpObject* regexp, String* subject, Visit visit) {
-  TRY(set_last_index(rt, regexp, kZero));
-  RegExpProgram* program = regexp->program;
-  const StringView text = subject->view(rt);
-  const bool unicode = regexp->flags().either_unicode();
-  for (uint64_t index = 0; index <= text.length();) {
-    const RegExpMatch match = TRY(RegExpMatch::find(rt, program, subject, text, index));
-    if (!match) break;
-    index = match.end() > match.begin() ? match.end() : advance_index(text, match.end(), unicode);
+SHOAL_INLINE Result<void> for_each_match(Runtime& rt, RegExpMatch match, Visit visit) {
+  const StringView text = match.subject->view(rt);
+  const bool unicode = match.program->flags.either_unicode();
+  while (match) {
+    const uint64_t next = match.end() > match.begin() ? match.end() : advance_index(text, match.end(), unicode);
     TRY(visit(match));
+    if (next > text.length()) break;
+    match.bounds = TRY(RegExpMatch::find_bounds(rt, match.program, match.subject, text, next));
   }
   return {};
+}
+
+SHOAL_INLINE Result<RegExpMatch> first_global_match(Runtime& rt, RegExpObject* regexp, String* subject) {
+  TRY(set_last_index(rt, regexp, kZero));
+  return RegExpMatch::find(rt, regexp->program, subject, subject->view(rt), 0);
 }
 
 // The matched text of an exec result. If it is empty, this moves lastIndex on.
@@ -52,7 +55,8 @@ class Replacer {
  public:
   Replacer(Runtime& rt, String* subject, Value replacer)
       : rt_(rt), subject_(subject), text_(subject->view(rt)), replacer_(replacer), builder_(rt), captures_(rt.heap) {
-    has_patterns_ = replacer.is_string() && find_text(replacer.as<String>()->view(rt), "$", 0) >= 0;
+    auto* text = replacer.try_as<String>();
+    has_patterns_ = text && text->length > 1 && find_text(text->view(rt), "$", 0) >= 0;
   }
 
   Result<void> add(const RegExpMatch& match) {
@@ -228,7 +232,7 @@ Result<Value> regexp_match(Runtime& rt, const CallInfo& info) {
   if (!flags.has(Flag::Global)) return regexp_exec(rt, regexp, subject);
   Array* matches = make_array(rt, ElementsKind::PackedValues);
   if (RegExpObject* pristine = as_pristine_regexp(rt, regexp); pristine && pristine->flags() == flags) {
-    TRY(for_each_match(rt, pristine, subject,
+    TRY(for_each_match(rt, TRY(first_global_match(rt, pristine, subject)),
                        [&](const RegExpMatch& match) { return append_element(rt, matches, match.capture(rt, 0)); }));
   } else {
     TRY(for_each_exec(rt, regexp, subject, flags.either_unicode(),
@@ -259,16 +263,20 @@ Result<Value> regexp_string_iterator_next(Runtime& rt, const CallInfo& info) {
 Result<Value> regexp_replace(Runtime& rt, const CallInfo& info) {
   Object* regexp = TRY(this_as<Object>(rt, info));
   String* subject = TRY(to_string(rt, info[0]));
-  Replacer replacer(rt, subject, info[1].is_callable() ? info[1] : TRY(to_string(rt, info[1])));
+  const Value replacement = info[1].is_callable() ? info[1] : TRY(to_string(rt, info[1]));
 
   if (RegExpObject* pristine = as_pristine_regexp(rt, regexp)) {
-    if (pristine->flags().has(Flag::Global))
-      TRY(for_each_match(rt, pristine, subject, [&](const RegExpMatch& match) { return replacer.add(match); }));
-    else if (const RegExpMatch match = TRY(builtin_exec(rt, pristine, subject)))
-      TRY(replacer.add(match));
+    const bool is_global = pristine->flags().has(Flag::Global);
+    const RegExpMatch first =
+        is_global ? TRY(first_global_match(rt, pristine, subject)) : TRY(builtin_exec(rt, pristine, subject));
+    if (!first) return subject;
+    Replacer replacer(rt, subject, replacement);
+    TRY(is_global ? for_each_match(rt, first, [&](const RegExpMatch& match) { return replacer.add(match); })
+                  : replacer.add(first));
     return replacer.finish();
   }
 
+  Replacer replacer(rt, subject, replacement);
   Array* results = make_array(rt, ElementsKind::PackedValues);
   if (const regexp::Flags flags = TRY(observed_flags(rt, regexp)); flags.has(Flag::Global))
     TRY(for_each_exec(rt, regexp, subject, flags.either_unicode(),

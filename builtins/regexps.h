@@ -68,6 +68,9 @@ RegExpObject* allocate_regexp(Runtime& rt, RegExpProgram* program, Object* proto
 // The value as a RegExp whose flags, exec and lastIndex can be used without looking them up, or null.
 RegExpObject* as_pristine_regexp(Runtime& rt, Value value);
 
+// GetMethod, for @@match, @@matchAll, @@replace, @@search or @@split.
+Result<Value> get_pattern_method(Runtime& rt, Object* pattern, PropertyKey key);
+
 // The flags that reading its `flags` property names.
 Result<regexp::Flags> observed_flags(Runtime& rt, Object* regexp);
 Result<void> set_last_index(Runtime& rt, Object* regexp, Value index);

@@ -55,7 +55,7 @@ Result<Value> pattern_method(Runtime& rt, const CallInfo& info, PropertyKey key,
   if (must_be_global && TRY(is_regexp(rt, info[0])) &&
       !TRY(observed_flags(rt, info[0].as<Object>())).has(regexp::Flag::Global))
     return throw_type_error(rt, "{} must be called with a global RegExp", {info.callee->name->to_utf8(rt)});
-  return get_method(rt, info[0], key);
+  return get_pattern_method(rt, info[0].as<Object>(), key);
 }
 
 // match, matchAll and search
