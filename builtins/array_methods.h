@@ -22,18 +22,6 @@ Result<Value> array_reduce_right(Runtime& rt, const ArrayLike& self, const CallI
 Result<Value> array_some(Runtime& rt, const ArrayLike& self, const CallInfo& info);
 Result<Value> array_to_locale_string(Runtime& rt, const ArrayLike& self, const CallInfo& info);
 
-// The rows for all of the above. `adapt` turns an ArrayMethod into a NativeCode.
-#define SHOAL_SHARED_ARRAY_ROWS(adapt)                                                                                 \
-  Row::method("at", adapt<array_at>, 1), Row::method("every", adapt<array_every>, 1),                                  \
-      Row::method("find", adapt<array_find>, 1), Row::method("findIndex", adapt<array_find_index>, 1),                 \
-      Row::method("findLast", adapt<array_find_last>, 1),                                                              \
-      Row::method("findLastIndex", adapt<array_find_last_index>, 1), Row::method("forEach", adapt<array_for_each>, 1), \
-      Row::method("includes", adapt<array_includes>, 1), Row::method("indexOf", adapt<array_index_of>, 1),             \
-      Row::method("join", adapt<array_join>, 1), Row::method("lastIndexOf", adapt<array_last_index_of>, 1),            \
-      Row::method("reduce", adapt<array_reduce>, 1), Row::method("reduceRight", adapt<array_reduce_right>, 1),         \
-      Row::method("some", adapt<array_some>, 1), Row::method("toLocaleString", adapt<array_to_locale_string>, 0),      \
-      Row::link("toString", Intrinsic::ArrayToString)
-
 // array_copying.cpp: they make a new array.
 Result<Value> array_concat(Runtime& rt, const CallInfo& info);
 Result<Value> array_filter(Runtime& rt, const ArrayLike& self, const CallInfo& info);

@@ -21,6 +21,7 @@ class LibraryState final : public Library {
   explicit LibraryState(Runtime& rt);
 
   Result<Object*> make_regexp(String* pattern, String* flags) override;
+  Function* make_stand_in(NativeFunction* method) override;
 
   Runtime& rt;
 
@@ -49,6 +50,7 @@ class LibraryState final : public Library {
 
   gc::Rooted<HashTable*> symbol_registry{rt.heap};
   gc::Rooted<ValueArray*> json_shapes{rt.heap};  // Of recently parsed objects, by a hash of their keys.
+  gc::RootedVector<Function*> stand_in_models{rt.heap};
   gc::RootedVector<Object*> arrays_being_joined{rt.heap};
   std::array<uint64_t, 2> random_state{};
   std::shared_ptr<Collator> collator;

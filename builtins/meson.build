@@ -8,6 +8,7 @@ builtins_lib = static_library(
     'array_from_async.cpp',
     'array_like.cpp',
     'array_sorting.cpp',
+    'array_stand_ins.cpp',
     'array_visiting.cpp',
     'atomics.cpp',
     'boolean.cpp',

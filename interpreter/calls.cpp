@@ -4,6 +4,7 @@
 #include "runtime/inline_cache.h"
 #include "runtime/operators.h"
 #include "runtime/runtime_functions.h"
+#include "runtime/stand_ins.h"
 
 namespace shoal::interpreter {
 namespace {
@@ -41,23 +42,27 @@ SLOW_PATH(create_this_slowly) {
 
 }  // namespace
 
-#define CALL(Name, receiver, new_target, may_create_array)                                               \
-  HANDLER(Name) {                                                                                        \
-    DECODE(op::Name);                                                                                    \
-    frame_of(registers).pc = pc;                                                                         \
-    CallSite& site = SITE(CallSite, site);                                                               \
-    if (!REGISTER(callee).is_callable()) [[unlikely]]                                                    \
-      TAIL_CALL(throw_for_callee<op::Name>);                                                             \
-    note_callee(rt, registers, site, REGISTER(callee));                                                  \
-    auto* callee = REGISTER(callee).as<Callable>();                                                      \
-    const std::span<Value> arguments = values_in(registers, instruction.arguments);                      \
-    if (callee->is<NativeFunction>() && arguments.size() == 1 && (may_create_array)) [[unlikely]] {      \
-      if (Array* array = try_to_create_array(rt, registers, site, callee, arguments[0])) PRODUCE(array); \
-    }                                                                                                    \
-    acc = callee->executable->entry(callee, receiver, arguments.size(), arguments.data(), new_target);   \
-    if (acc.is_thrown()) [[unlikely]]                                                                    \
-      TAIL_CALL(unwind);                                                                                 \
-    PRODUCE(acc);                                                                                        \
+#define CALL(Name, receiver, new_target, may_create_array)                                                            \
+  HANDLER(Name) {                                                                                                     \
+    DECODE(op::Name);                                                                                                 \
+    frame_of(registers).pc = pc;                                                                                      \
+    CallSite& site = SITE(CallSite, site);                                                                            \
+    if (!REGISTER(callee).is_callable()) [[unlikely]]                                                                 \
+      TAIL_CALL(throw_for_callee<op::Name>);                                                                          \
+    note_callee(rt, registers, site, REGISTER(callee));                                                               \
+    auto* callee = REGISTER(callee).as<Callable>();                                                                   \
+    const std::span<Value> arguments = values_in(registers, instruction.arguments);                                   \
+    if (callee->is<NativeFunction>() && arguments.size() == 1 && (may_create_array)) [[unlikely]] {                   \
+      if (Array* array = try_to_create_array(rt, registers, site, callee, arguments[0])) PRODUCE(array);              \
+    }                                                                                                                 \
+    if (std::is_same_v<op::Name, op::CallProperty> && callee->is<NativeFunction>() &&                                 \
+        has_stand_in(callee->as<NativeFunction>()->known)) [[unlikely]]                                               \
+      acc = call_method_or_stand_in(rt, info_of(registers), site, callee->as<NativeFunction>(), receiver, arguments); \
+    else                                                                                                              \
+      acc = callee->executable->entry(callee, receiver, arguments.size(), arguments.data(), new_target);              \
+    if (acc.is_thrown()) [[unlikely]]                                                                                 \
+      TAIL_CALL(unwind);                                                                                              \
+    PRODUCE(acc);                                                                                                     \
   }
 CALL(CallProperty, REGISTER(receiver), Value::undefined(), false)
 CALL(CallUndefinedReceiver, Value::undefined(), Value::undefined(), true)

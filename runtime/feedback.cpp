@@ -11,6 +11,7 @@ void CallSite::record(Runtime& rt, FunctionInfo* owner, Callable* callee) {
     target = callee;
     rt.heap.write_barrier(owner);
   } else if (state != State::Megamorphic && callee != target) {
+    if (state == State::StandIn && callee == target->as<Function>()->info()->stands_in_for) return;
     const bool is_same_function = callee->is<Function>() && callee->executable == target->executable;
     state = is_same_function ? State::OneFunction : State::Megamorphic;
     if (!is_same_function) target = nullptr;

@@ -43,6 +43,7 @@ struct CallSite {
     Uninitialized,
     OneTarget,    // `target` is the Callable.
     OneFunction,  // Several closures of one function; `target` is the first.
+    StandIn,      // One native method; `target` is this site's stand-in for it. See stand_ins.h.
     Megamorphic,
   };
 

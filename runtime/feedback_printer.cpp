@@ -47,7 +47,11 @@ std::string print_site(Runtime& rt, const CallSite& site) {
   using enum CallSite::State;
   if (site.state == Uninitialized) return {};
   const std::string target = site.state == Megamorphic ? "megamorphic" : print_callee(rt, site.target);
-  return fmt::format("{}{}, count {}", site.state == OneFunction ? "closures of " : "", target, site.count);
+  return fmt::format("{}{}, count {}",
+                     site.state == OneFunction ? "closures of "
+                     : site.state == StandIn   ? "stand-in for "
+                                               : "",
+                     target, site.count);
 }
 
 std::string print_site(Runtime&, const ConstructSite& site) {

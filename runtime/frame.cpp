@@ -25,7 +25,11 @@ FrameSummary summarize(Frame* frame) {
 
 }  // namespace
 
-[[gnu::noinline]] void walk_stack(Runtime& rt, const std::function<bool(const FrameSummary&)>& visit) {
+[[gnu::noinline]] void walk_stack(Runtime& rt, const std::function<bool(const FrameSummary&)>& visitor) {
+  const auto visit = [&](const FrameSummary& summary) {
+    NativeFunction* method = summary.function ? summary.function->stands_in_for : nullptr;
+    return visitor(method ? FrameSummary{nullptr, method, 0} : summary);
+  };
   Frame* frame = rt.top_frame;
   const auto* link = static_cast<const NativeLink*>(__builtin_frame_address(0));
   for (; rt.compiler && reinterpret_cast<uintptr_t>(link) < rt.stack_base; link = link->caller) {

@@ -69,6 +69,15 @@ using NativeCode = Result<Value> (*)(Runtime& rt, const CallInfo& call);
 enum class Known : uint8_t {
   None,
   ArrayConstructor,
+  // From here to ArraySome they have stand-ins: see stand_ins.h.
+  ArrayEvery,
+  ArrayFilter,
+  ArrayFind,
+  ArrayFindIndex,
+  ArrayForEach,
+  ArrayMap,
+  ArrayReduce,
+  ArraySome,
   ArrayIsArray,
   ArrayPop,
   ArrayPush,

@@ -137,6 +137,7 @@ void trace_function_info(Cell* cell, gc::Visitor& visitor) {
   visitor.visit(info->realm);
   visitor.visit(info->script);
   visitor.visit(info->closure_shape);
+  visitor.visit(info->stands_in_for);
   if (info->compiler_data) info->compiler_data->trace(visitor);
   if (!info->is_compiled()) return;
   const FunctionCode& code = *info->code;

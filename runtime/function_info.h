@@ -87,6 +87,7 @@ struct FunctionInfo : Executable {
   DirectEntry direct_entry;
 
   Shape* closure_shape;
+  NativeFunction* stands_in_for;  // Usually null: see stand_ins.h.
   Script* script;
   std::shared_ptr<const bytecode::FunctionDescription> description;
   std::shared_ptr<const bytecode::FunctionCode> code;

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "gc/rooted.h"
-#include "runtime/object.h"
+#include "runtime/function.h"
 
 namespace shoal {
 
@@ -22,6 +22,9 @@ class Library {
 
   // Evaluates a regular expression literal. Compiled patterns are shared through a cache.
   virtual Result<Object*> make_regexp(String* pattern, String* flags) = 0;
+
+  // See stand_ins.h. Null if there is none to be had.
+  virtual Function* make_stand_in(NativeFunction* method) = 0;
 
   // Those rejected while they had no handler, oldest first. Some may have got one since.
   gc::RootedVector<Promise*> rejected_promises;

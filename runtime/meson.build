@@ -53,6 +53,7 @@ runtime_lib = static_library(
     'shape_tree.cpp',
     'sparse_elements.cpp',
     'stack_trace.cpp',
+    'stand_ins.cpp',
     'statement_functions.cpp',
     'string_table.cpp',
     'typed_array.cpp',

@@ -132,7 +132,8 @@ ValueArray* capture(Runtime& rt, Value name, Value message, Cell* skip_through) 
     if (frame.native && frame.native->known == Known::FunctionCall) return true;
     // A frame does not say whether it was called by `new`, but its caller's instruction does.
     if (frame.function && items.size() > kFirstFrame &&
-        bytecode::Instruction(frame.function->code->instructions, frame.offset).opcode() == bytecode::Opcode::Construct) {
+        bytecode::Instruction(frame.function->code->instructions, frame.offset).opcode() ==
+            bytecode::Opcode::Construct) {
       items.back() = Value::int32(items.back().as_int32() | 1);
     }
     if (items.size() == size) return false;
@@ -144,12 +145,13 @@ ValueArray* capture(Runtime& rt, Value name, Value message, Cell* skip_through) 
 }
 
 const CallInfo* running_native_call(Runtime& rt) {
-  bool is_native = false;
+  if (!rt.top_frame || rt.top_frame->pc) return nullptr;
+  const CallInfo* call = &static_cast<NativeFrame*>(rt.top_frame)->call;
   walk_stack(rt, [&](const FrameSummary& frame) {
-    is_native = frame.native != nullptr;
+    if (frame.native != call->callee) call = nullptr;
     return false;
   });
-  return is_native ? &static_cast<NativeFrame*>(rt.top_frame)->call : nullptr;
+  return call;
 }
 
 }  // namespace

@@ -265,6 +265,7 @@ class Builder {
   Node* call_value(Call call, Value target);
   Node* call_function(const Call& call, const Callee& callee);
   Node* call_generic(const Call& call);
+  Node* call_stand_in(const Call& call);
   std::optional<Callee> fresh_closure(Node* node);
   bool should_inline(FunctionInfo* function, double frequency);
   void visit_call(Register callee, Node* receiver, bytecode::RegisterRange arguments, Node* new_target, CallSite& site);

@@ -1,6 +1,7 @@
 // Calls: finding the target, then inlining it or calling it as directly as possible.
 #include "jit/builder/builder.h"
 #include "runtime/errors.h"
+#include "runtime/stand_ins.h"
 
 namespace shoal::jit {
 
@@ -113,7 +114,27 @@ std::optional<Callee> Builder::fresh_closure(Node* node) {
   return Callee{closure, heap_.constant_as<FunctionInfo>(a_.load(closure, heap_.executable())), nullptr};
 }
 
+// The receiver's shapes come from the guard that the load of the method has just made.
+Node* Builder::call_stand_in(const Call& call) {
+  Function* stand_in = call.site->target->as<Function>();
+  NativeFunction* method = stand_in->info()->stands_in_for;
+  if (!may_guess(ExitReason::WrongTarget) || !may_guess(ExitReason::WrongType)) return call_generic(call);
+  const std::optional<Facts::Shaped> receiver = known_shapes(call.receiver);
+  const auto is_plain = [&](Shape* shape) { return is_plain_array_shape(*function_->realm, shape); };
+  if (!receiver || !std::ranges::all_of(receiver->shapes, is_plain) || !rt_.is_intact(Protector::Species))
+    return call_generic(call);
+
+  heap_.assume(rt_.protector(Protector::Species));
+  expect_value(call.callee, method, ExitReason::WrongTarget);
+  Node* callback = expect(call.arguments[0], types::kCallable);
+  Node* second =
+      call.arguments.size() > 1 ? call.arguments[1] : heap_.constant(function_->realm->intrinsic(Intrinsic::Array));
+  return call_value({call.callee, receiver->guarded, {callback, second}, call.new_target, nullptr, call.count},
+                    stand_in);
+}
+
 Node* Builder::call(const Call& call) {
+  if (call.site && call.site->state == CallSite::State::StandIn) return call_stand_in(call);
   if (const std::optional<Value> target = heap_.value_of(call.callee); target && !target->is_hole())
     return call_value(call, *target);
   if (const std::optional<Callee> closure = fresh_closure(call.callee)) return call_function(call, *closure);
