@@ -68,7 +68,8 @@ class Lowering {
       fresh_.clear();
       rewrite_block(a_, *block, [&](Node* node) {
         if (may_collect(node)) fresh_.clear();
-        if (graph_.engine.stress_countdown && node->is_guard() && !node->is(Op::GuardReturned)) add_stress_guard(node);
+        if (graph_.engine.stress_countdown && node->is_guard() && node->reason != ExitReason::Thrown)
+          add_stress_guard(node);
         if (Node* lowered = lower(node)) replacements.emplace_back(node, lowered);
       });
     }
