@@ -381,28 +381,7 @@ class Translator {
         return b_.CreatePtrToInt(b_.CreateIntrinsic(b_.getPtrTy(), Intrinsic::frameaddress, {b_.getInt32(0)}),
                                  b_.getInt64Ty());
 
-        // These shape the blocks or describe states, or are gone after lowering. A new operation must be listed above.
-#define OP(...)
-#define HIGH(Name, ...) case Op::Name:
-#include "ir/ops.def"
-#undef OP
-      case Op::Start:
-      case Op::Merge:
-      case Op::Loop:
-      case Op::IfTrue:
-      case Op::IfFalse:
-      case Op::Case:
-      case Op::Default:
-      case Op::Branch:
-      case Op::Switch:
-      case Op::Return:
-      case Op::Exit:
-      case Op::Phi:
-      case Op::Constant:
-      case Op::Reference:
-      case Op::FrameState:
-      case Op::Virtual:
-      case Op::VirtualAgain:
+  #include "jit/not_instructions.inc"
         break;
     }
     SHOAL_UNREACHABLE();
