@@ -110,6 +110,7 @@ constexpr Op unchecked(Op op) {
   X(Hole, "hole")                   \
   X(Thrown, "exception")            \
   X(Invalidated, "invalidated")     \
+  X(Hot, "hot")                     \
   X(Stress, "stress")
 
 enum class ExitReason : uint8_t {

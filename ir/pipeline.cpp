@@ -15,6 +15,10 @@ constexpr Pass kPasses[] = {
 #undef PASS
 };
 
+constexpr std::string_view kQuickPipeline[] = {
+    "eliminate-allocations", "eliminate-loads", "unbox-phis", "remove-stack-check", "simplify", "lower",
+};
+
 constexpr std::string_view kFullPipeline[] = {
     "simplify",        "eliminate-allocations",
     "eliminate-loads", "simplify",
@@ -28,6 +32,12 @@ constexpr std::string_view kFullPipeline[] = {
     "simplify",        "eliminate-guards",
     "simplify",        "lower",
 };
+
+std::vector<const Pass*> passes_named(std::span<const std::string_view> names) {
+  std::vector<const Pass*> passes;
+  for (const std::string_view name : names) passes.push_back(find_pass(name));
+  return passes;
+}
 
 }  // namespace
 
@@ -45,11 +55,8 @@ const Pass* find_pass(std::string_view name) {
   return pass == std::end(kPasses) ? nullptr : pass;
 }
 
-std::vector<const Pass*> full_pipeline() {
-  std::vector<const Pass*> passes;
-  for (const std::string_view name : kFullPipeline) passes.push_back(find_pass(name));
-  return passes;
-}
+std::vector<const Pass*> quick_pipeline() { return passes_named(kQuickPipeline); }
+std::vector<const Pass*> full_pipeline() { return passes_named(kFullPipeline); }
 
 tl::expected<std::string, std::string> run_pipeline(Graph& graph, std::span<const Pass* const> passes,
                                                     const PipelineOptions& options) {

@@ -22,7 +22,8 @@ std::string list_passes();
 // Null if there is none.
 const Pass* find_pass(std::string_view name);
 
-// What the top tier runs. The last pass lowers the graph.
+// What the two optimizing tiers run. The last pass lowers the graph.
+std::vector<const Pass*> quick_pipeline();
 std::vector<const Pass*> full_pipeline();
 
 struct PipelineOptions {

@@ -38,6 +38,13 @@ std::vector<FrameSummary> Code::frames_at(ir::Origin origin) const {
   }
 }
 
+Tier FunctionRecord::tier() const { return code ? code->tier : profiling_tier(); }
+
+Tier FunctionRecord::tier_of_loop(bytecode::Offset header) const {
+  const auto entry = loop_code.find(header);
+  return entry == loop_code.end() ? profiling_tier() : entry->second->tier;
+}
+
 void FunctionRecord::trace(gc::Visitor& visitor) {
   if (code) code->trace(visitor);
   for (const auto& [header, entry] : loop_code) entry->trace(visitor);

@@ -18,7 +18,8 @@ class Code final : public Dependent, public std::enable_shared_from_this<Code> {
     Invalidated,  // Those under way leave it too, as soon as control comes back to them.
   };
 
-  Code(std::shared_ptr<CodeRegistry> registry, uint64_t serial) : serial(serial), registry_(std::move(registry)) {}
+  Code(std::shared_ptr<CodeRegistry> registry, Tier tier, uint64_t serial)
+      : serial(serial), tier(tier), registry_(std::move(registry)) {}
   ~Code() override;
 
   void invalidate(std::string_view reason) override;
@@ -38,11 +39,14 @@ class Code final : public Dependent, public std::enable_shared_from_this<Code> {
   std::vector<FrameSummary> frames_at(ir::Origin origin) const;
 
   const uint64_t serial;
-  const Tier tier = Tier::Llvm;
+  const Tier tier;
   State state = State::Compiling;
   Convention convention = Convention::Generic;
   std::optional<bytecode::Offset> loop_header;
 
+  HeatCounters counters;
+
+  Function* sample = nullptr;  // The closure that it was compiled for.
   std::vector<Cell*> constants;
   std::vector<FunctionInfo*> functions;  // For each inlining.
   std::vector<ir::Origin> call_sites;    // Likewise: where it was inlined.

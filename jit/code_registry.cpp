@@ -16,7 +16,8 @@ void CodeRegistry::install(const std::shared_ptr<Code>& code) {
   FunctionInfo* function = code->function();
   FunctionRecord& record = FunctionRecord::of(function);
   std::shared_ptr<Code>& slot = code->loop_header ? record.loop_code[*code->loop_header] : record.code;
-  SHOAL_CHECK(!slot);
+  // LLVM's code replaces quick code, also if that was made while LLVM was at work.
+  if (slot) retire(*slot);
   slot = code;
   rt_.heap.write_barrier(function);
   code->state = Code::State::Installed;
@@ -30,16 +31,18 @@ void CodeRegistry::install(const std::shared_ptr<Code>& code) {
   }
 }
 
-void CodeRegistry::discard(Code& code) {
-  if (code.state != Code::State::Installed) return;
+void CodeRegistry::retire(Code& code) {
   code.state = Code::State::Discarded;
   retired_.push_back(code.shared_from_this());
+}
+
+void CodeRegistry::discard(Code& code) {
+  if (code.state != Code::State::Installed) return;
+  retire(code);
   FunctionInfo* function = code.function();
   FunctionRecord& record = FunctionRecord::of(function);
-  ++record.discard_count;
-  record.calls_at_reset = record.calls_of(function);
-  record.iterations_at_reset = record.iterations;
-  record.iterations_in_one_call = 0;
+  record.count_calls(function);
+  record.start_over();
   if (code.loop_header) {
     record.loop_code.erase(*code.loop_header);
     return;

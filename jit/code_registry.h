@@ -48,6 +48,8 @@ class CodeRegistry {
   InvalidatedReturn invalidated_return;
 
  private:
+  void retire(Code& code);
+
   Runtime& rt_;
   std::shared_ptr<CodeSpace> space_;
   std::map<const void*, Code*, std::greater<>> by_entry_;

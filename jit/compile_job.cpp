@@ -1,8 +1,11 @@
 #include "jit/compile_job.h"
 
+#include "jit/code_listing.h"
+
 namespace shoal::jit {
 
 void CompileJob::run(Backend& backend) {
+  const Stopwatch stopwatch;
   auto listing = ir::run_pipeline(graph, passes, pipeline);
   if (!listing) {
     error = listing.error();
@@ -31,6 +34,7 @@ void CompileJob::run(Backend& backend) {
   std::ranges::sort(machine->call_returns, {}, &CallReturn::return_offset);
   code->machine = std::move(*machine);
   code->exits = std::move(exits.table);
+  milliseconds += stopwatch.milliseconds();
 }
 
 }  // namespace shoal::jit

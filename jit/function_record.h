@@ -25,6 +25,13 @@ struct Failures {
   bool forbids_hoisting = false;
 };
 
+// How much a function has run, in any tier, since it last had to start over.
+struct Heat {
+  uint64_t calls = 0;
+  uint64_t iterations = 0;
+  uint64_t iterations_in_one_call = 0;
+};
+
 class FunctionRecord final : public CompilerData {
  public:
   static FunctionRecord& of(FunctionInfo* function) {
@@ -39,24 +46,42 @@ class FunctionRecord final : public CompilerData {
     return found == failures.end() ? Failures() : found->second;
   }
 
-  // Interpreted calls so far, including those that the function's countdown has not yet reported.
+  // The calls that have left feedback, including those that the function's countdown has not yet reported.
   uint64_t calls_of(const FunctionInfo* function) const { return calls + (int64_t{wound_to} - function->countdown); }
+
+  void count_calls(const FunctionInfo* function) {
+    const uint64_t fresh = calls_of(function) - calls;
+    calls += fresh;
+    heat.calls += fresh;
+    if (fresh != 0) heat.iterations_in_one_call = 0;
+    wound_to = function->countdown;
+  }
+
+  void count_iterations(uint64_t fresh) {
+    heat.iterations += fresh;
+    heat.iterations_in_one_call += fresh;
+  }
 
   // The compiler is next told after this many calls.
   void wind(FunctionInfo* function, int32_t until_next) {
-    calls = calls_of(function);
+    count_calls(function);
     function->countdown = wound_to = until_next - 1;
   }
 
+  // After its code, or an attempt at some, has come to nothing.
+  void start_over() {
+    ++discard_count;
+    heat = {};
+  }
+
+  // The tier that gathers its feedback, the one that calls enter, and the one that a running loop can enter.
+  Tier profiling_tier() const { return Tier::Interpreter; }
+  Tier tier() const;
+  Tier tier_of_loop(bytecode::Offset header) const;
+
   uint64_t calls = 0;
   int32_t wound_to = 0;
-  uint64_t iterations = 0;
-  // The counts when its code was last thrown away: it has to warm up again from there.
-  uint64_t calls_at_reset = 0;
-  uint64_t iterations_at_reset = 0;
-  // To tell one long call from many short ones.
-  uint64_t calls_at_last_loop = 0;
-  uint64_t iterations_in_one_call = 0;
+  Heat heat;
 
   std::shared_ptr<Code> code;
   std::map<bytecode::Offset, std::shared_ptr<Code>> loop_code;  // By header.

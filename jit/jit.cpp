@@ -1,46 +1,29 @@
-// Moves functions up to optimized code.
+// Moves functions from tier to tier, as the policy says.
 //
-// There is no queue. While the compiler thread is busy a request is simply dropped, and the function asks again a few
-// calls later. So hot functions are served first because they ask most often, and each graph has the latest feedback.
+// The interpreter and baseline code count down in the function and in each loop's site, and call the Compiler when one
+// runs out. Quick code counts in its own Code and polls with a leaf call. Building a graph can break assumptions, which
+// a leaf call must not, so when it is time for LLVM the quick code exits, and the interpreter makes the request.
 #include "jit/jit.h"
 
-#include <fmt/core.h>
-#include <unistd.h>
-
-#include <chrono>
-
-#include "jit/compile_job.h"
-#include "jit/deopt/deoptimizer.h"
-#include "jit/modules.h"
+#include "jit/optimizer.h"
 #include "jit/tiering_policy.h"
-#include "jit/worker.h"
-#include "jit/x64/disassembler.h"
 
 namespace shoal::jit {
 namespace {
 
-// Larger functions stay in the interpreter: compile time grows faster than they do.
-constexpr size_t kMaxBytecodeBytes = 256 << 10;
-constexpr uint32_t kMaxRegisters = 4096;
+// Each keeps dead frames on the stack until its function returns.
 constexpr uint32_t kMaxNestedLoopExits = 128;
-
-template <typename Work>
-double time_in_milliseconds(Work work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-}
 
 class Jit final : public Compiler {
  public:
   explicit Jit(Runtime& rt)
       : rt_(rt),
-        options_(rt.options),
-        policy_(options_),
+        policy_(rt.options),
         registry_(std::make_shared<CodeRegistry>(rt)),
-        deoptimizer_(rt, *registry_) {
+        deoptimizer_(rt, *registry_),
+        optimizer_(rt, registry_, deoptimizer_) {
     rt.heap.add_roots([this](gc::Visitor& visitor) {
-      if (job_) job_->code->trace(visitor);
+      optimizer_.trace(visitor);
       const Code* last = nullptr;
       registry_->for_each_frame([&](NativeLink& /*link*/, const CodeRegistry::Place& place) {
         if (std::exchange(last, place.code) != place.code) place.code->trace(visitor);
@@ -48,36 +31,34 @@ class Jit final : public Compiler {
     });
   }
 
-  ~Jit() override {
-    worker_.wait();
-    registry_->clear();
-  }
+  ~Jit() override { registry_->clear(); }
 
-  void function_is_warm(Function* function) override {
-    FunctionRecord& record = FunctionRecord::of(function->info());
-    record.wind(function->info(), policy_.calls_between_checks());
-    if (is_ready() && !record.code && policy_.wants_function(record)) compile({function}, is_synchronous());
+  void function_is_warm(Function* closure) override {
+    FunctionInfo* function = closure->info();
+    FunctionRecord& record = FunctionRecord::of(function);
+    record.count_calls(function);
+    promote_function(closure);
+    const std::optional<Tier> next = policy_.tier_above(record.profiling_tier());
+    record.wind(function, next ? policy_.calls_between_checks(*next) : INT32_MAX);
   }
 
   LoopEntry loop_is_warm(InterpreterFrame* frame) override {
     FunctionInfo* function = frame->function()->info();
     FunctionRecord& record = FunctionRecord::of(function);
-    count_iterations(function,
-                     function->feedback_at<LoopSite>(reinterpret_cast<const bytecode::op::JumpLoop*>(frame->pc)->site));
+    auto& site = function->feedback_at<LoopSite>(reinterpret_cast<const bytecode::op::JumpLoop*>(frame->pc)->site);
+    record.count_calls(function);
+    record.count_iterations(int64_t{site.wound_to} - site.countdown);
+    site.iterations += int64_t{site.wound_to} - site.countdown;
 
     const bytecode::Offset header = loop_header_of(frame);
-    const bool is_forced = std::exchange(record.wants_loop_entry, false);
-    if (deoptimizer_.nested_loop_exits() >= kMaxNestedLoopExits) return nullptr;
-    if (is_forced) worker_.wait();
-    if (is_ready() && !record.loop_code.contains(header)) {
-      if (is_forced || policy_.wants_loop(record)) {
-        compile({frame->function(), frame}, is_forced || is_synchronous());
-      } else if (!record.code && policy_.wants_function(record)) {
-        compile({frame->function()}, is_synchronous());
-      }
-    }
+    const bool may_enter = deoptimizer_.nested_loop_exits() < kMaxNestedLoopExits;
+    if (may_enter) promote_loop(frame, header);
+    if (!record.loop_code.contains(header)) promote_function(frame->function());
+    const std::optional<Tier> next = policy_.tier_above(record.profiling_tier());
+    site.countdown = site.wound_to = (next ? policy_.iterations_between_checks(*next) : INT32_MAX) - 1;
+
     const auto entry = record.loop_code.find(header);
-    if (entry == record.loop_code.end()) return nullptr;
+    if (entry == record.loop_code.end() || !may_enter) return nullptr;
     rt_.events().report([&] { return event::EnteredLoop{entry->second->place(), entry->second->tier}; });
     return reinterpret_cast<LoopEntry>(const_cast<uint8_t*>(entry->second->machine.entry));
   }
@@ -88,20 +69,16 @@ class Jit final : public Compiler {
     return call ? place.code->frames_at(place.code->exits.calls[call->call]) : std::vector<FrameSummary>();
   }
 
-  void optimize_on_next_call(Function* function) override {
-    worker_.wait();
-    const FunctionRecord& record = FunctionRecord::of(function->info());
-    if (is_ready() && function->info()->is_compiled() && !record.code && !record.is_never_optimized)
-      compile({function}, true);
+  void optimize_on_next_call(Function* closure) override {
+    if (closure->info()->is_compiled())
+      force({.function = closure}, [&] { return FunctionRecord::of(closure->info()).tier(); });
   }
 
   void optimize_running_loop(FunctionInfo* function) override {
-    FunctionRecord& record = FunctionRecord::of(function);
-    record.wants_loop_entry = !record.is_never_optimized;
+    FunctionRecord::of(function).wants_loop_entry = true;
     bytecode::for_each_instruction(function->code->instructions, [&](bytecode::Instruction instruction) {
-      if (instruction.opcode() != bytecode::Opcode::JumpLoop) return;
-      auto& site = function->feedback_at<LoopSite>(instruction.as<bytecode::op::JumpLoop>().site);
-      site.wound_to -= std::exchange(site.countdown, 0);
+      if (instruction.opcode() == bytecode::Opcode::JumpLoop)
+        expire(function->feedback_at<LoopSite>(instruction.as<bytecode::op::JumpLoop>().site));
     });
   }
 
@@ -124,159 +101,86 @@ class Jit final : public Compiler {
   }
 
  private:
-  bool is_synchronous() const { return options_.eager || options_.predictable; }
+  static void expire(LoopSite& site) { site.wound_to -= std::exchange(site.countdown, 0); }
 
-  void count_iterations(FunctionInfo* function, LoopSite& site) {
+  void compile(BuildRequest request, bool waits = false) {
+    if (policy_.tier_above(request.tier)) request.poll = poll;
+    optimizer_.compile(request, waits || rt_.options.eager || rt_.options.predictable);
+  }
+
+  // For the test hooks: straight to the highest tier.
+  void force(BuildRequest request, const std::function<Tier()>& current) {
+    request.tier = rt_.options.uses(Tier::Llvm) ? Tier::Llvm : Tier::Quick;
+    optimizer_.wait();
+    optimizer_.install_finished();
+    const bool is_allowed =
+        rt_.options.uses(request.tier) && !FunctionRecord::of(request.function->info()).is_never_optimized;
+    if (is_allowed && optimizer_.can_compile(request.tier) && current() < request.tier) compile(request, true);
+  }
+
+  void promote_function(Function* closure) {
+    const FunctionRecord& record = FunctionRecord::of(closure->info());
+    optimizer_.install_finished();
+    const std::optional<Tier> next = policy_.tier_above(record.tier());
+    if (next && policy_.wants_function(closure->info(), record, *next) && optimizer_.can_compile(*next))
+      compile({.function = closure, .tier = *next});
+  }
+
+  void promote_loop(InterpreterFrame* frame, bytecode::Offset header) {
+    FunctionInfo* function = frame->function()->info();
     FunctionRecord& record = FunctionRecord::of(function);
-    const uint64_t iterations = int64_t{site.wound_to} - site.countdown;
-    site.iterations += iterations;
-    site.countdown = site.wound_to = policy_.iterations_between_checks() - 1;
-    record.iterations += iterations;
-    record.calls = record.calls_of(function);
-    record.wound_to = function->countdown;
-    if (std::exchange(record.calls_at_last_loop, record.calls) != record.calls) record.iterations_in_one_call = 0;
-    record.iterations_in_one_call += iterations;
-  }
-
-  // Installs what the thread has finished. True if another compilation can start.
-  bool is_ready() {
-    if (!worker_.is_idle()) return false;
-    if (job_) finish();
-    return !is_unavailable_;
-  }
-
-  void compile(BuildRequest request, bool is_synchronous) {
-    FunctionInfo* function = request.function->info();
-    if (function->code->instructions.size() > kMaxBytecodeBytes || function->register_count > kMaxRegisters) {
-      FunctionRecord::of(function).is_never_optimized = true;
-      rt_.events().report(
-          [&] { return event::CompileAbandoned{function->place_of(0), Tier::Llvm, "the function is too large"}; });
-      return;
-    }
-    // The builder recurses as it inlines, and a synchronous back end needs far more.
-    constexpr uintptr_t kStackToCompile = 256 << 10;
-    if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < rt_.stack_limit + kStackToCompile) return;
-
-    registry_->sweep();
-    job_ = std::make_unique<CompileJob>();
-    job_->milliseconds = time_in_milliseconds([&] { build(request, *job_); });
-    const auto task = [this] { run(*job_); };
-    if (options_.predictable) {
-      task();
-    } else {
-      worker_.start(task);
-    }
-    if (is_synchronous) {
-      worker_.wait();
-      finish();
+    optimizer_.install_finished();
+    if (std::exchange(record.wants_loop_entry, false))
+      force({.function = frame->function(), .frame = frame}, [&] { return record.tier_of_loop(header); });
+    // A loop that has just left quick code gets both: LLVM's to come, and quick code to wait in.
+    for (std::optional<Tier> next = policy_.tier_above(record.tier_of_loop(header)); next;
+         next = policy_.tier_above(*next)) {
+      if (*next == Tier::Baseline || !policy_.wants_loop(function, record, *next) || !optimizer_.can_compile(*next))
+        continue;
+      compile({.function = frame->function(), .frame = frame, .tier = *next});
+      if (*next == Tier::Llvm) record.heat.iterations_in_one_call = 0;
     }
   }
 
-  void build(BuildRequest request, CompileJob& job) {
-    const gc::NoCollectionScope no_collection(rt_.heap);
-    Code& code = *(job.code = std::make_shared<Code>(registry_, deoptimizer_.next_serial()));
-    FunctionInfo* function = request.function->info();
-    if (request.frame) code.loop_header = loop_header_of(request.frame);
-    rt_.events().report([&] {
-      return event::CompileStarted{function->place_of(code.loop_header.value_or(0)), code.tier,
-                                   request.frame != nullptr};
-    });
-
-    request.is_invalidated_return = &registry_->invalidated_return.is_pending;
-    Dependencies dependencies;
-    code.convention = build_graph(rt_, request, job.graph, dependencies);
-    code.constants.assign(dependencies.cells.begin(), dependencies.cells.end());
-    code.functions = std::move(dependencies.functions);
-    for (const ir::Inlining& inlining : job.graph.inlinings) code.call_sites.push_back(inlining.call);
-    for (Assumption* assumption : dependencies.assumptions) {
-      assumption->holds() ? assumption->add_dependent(job.code)
-                          : code.invalidate("an assumption broke while the graph was built");
-    }
-
-    job.graph.engine = engine_addresses(rt_);
-    if (options_.stress_deopt)
-      job.graph.engine.stress_countdown = reinterpret_cast<uint64_t>(&deoptimizer_.stress_countdown);
-    job.passes = ir::full_pipeline();
-    std::erase_if(job.passes, [&](const ir::Pass* pass) {
-      return !pass->is_required && std::ranges::count(options_.disabled_passes, pass->name) != 0;
-    });
-    const bool is_shown = options_.passes_filter(function->name());
-    job.pipeline = {options_.verify, is_shown ? options_.print_ir : std::nullopt};
-    job.prints_llvm = is_shown && options_.print_llvm;
-    job.space = &registry_->space();
-    job.exit_stub = deoptimizer_.stub();
+  // See HeatPoll.
+  [[clang::preserve_most]] static Value poll(Runtime& rt, HeatCounters& counters, uint32_t header, LoopSite* site) {
+    auto& self = static_cast<Jit&>(*rt.compiler);
+    self.optimizer_.install_finished();
+    return Value::boolean(site ? self.poll_loop(counters, header, *site) : self.poll_entry(counters));
   }
 
-  // On the compiler thread.
-  void run(CompileJob& job) {
-    if (!backend_) {
-      const auto make = job.exit_stub ? load_from_module("llvm", kMakeBackendSymbol)
-                                      : tl::make_unexpected("the system gave no executable memory");
-      if (!make) {
-        job.error = make.error();
-        return;
-      }
-      backend_.reset(reinterpret_cast<MakeBackend>(*make)());
-    }
-    job.milliseconds += time_in_milliseconds([&] { job.run(*backend_); });
+  bool poll_entry(HeatCounters& counters) {
+    FunctionInfo* function = counters.code->function();
+    FunctionRecord& record = FunctionRecord::of(function);
+    record.heat.calls += int64_t{counters.calls_wound_to} - counters.calls;
+    record.heat.iterations_in_one_call = 0;
+    counters.calls = counters.calls_wound_to = policy_.calls_between_checks(Tier::Llvm) - 1;
+    return record.tier() == Tier::Quick && policy_.wants_function(function, record, Tier::Llvm) &&
+           optimizer_.can_compile(Tier::Llvm);
   }
 
-  void finish() {
-    const std::unique_ptr<CompileJob> job = std::move(job_);
-    Code& code = *job->code;
-    fmt::print("{}", job->printed);
-    if (job->is_internal_error)
-      fail_check(fmt::format("compiling {}: {}", code.function()->name(), job->error).c_str(), __FILE__, __LINE__);
-    if (!backend_) {
-      is_unavailable_ = true;
-      fmt::print(stderr, "shoal: cannot compile, so everything stays in the interpreter: {}\n", job->error);
-      return;
-    }
-    if (!job->error.empty() || code.state == Code::State::Invalidated) {
-      // Wait longer before the next try.
-      ++FunctionRecord::of(code.function()).discard_count;
-      rt_.events().report([&] {
-        return event::CompileAbandoned{code.place(), code.tier,
-                                       job->error.empty() ? "an assumption broke meanwhile" : job->error};
-      });
-      return;
-    }
-    registry_->install(job->code);
-    rt_.events().report([&] {
-      return event::Compiled{code.place(),      code.tier,       code.loop_header.has_value(),
-                             job->milliseconds, job->node_count, code.machine.size};
-    });
-    if (options_.print_code && options_.passes_filter(code.function()->name())) print_code(code);
-    if (options_.perf) tell_perf(code);
-  }
+  bool poll_loop(HeatCounters& counters, uint32_t header, LoopSite& site) {
+    FunctionInfo* function = counters.code->function();
+    FunctionRecord& record = FunctionRecord::of(function);
+    const int32_t interval = policy_.iterations_between_checks(Tier::Llvm);
+    counters.iterations = interval - 1;
+    record.count_calls(function);
+    record.count_iterations(interval);
+    // Hear of the next call, which shows that this one has ended.
+    counters.calls_wound_to -= std::exchange(counters.calls, 0);
 
-  static void print_code(const Code& code) {
-    std::string text = fmt::format("code for {}\n", code.function()->name());
-    const auto disassemble = load_from_module("disassembler", kDisassembleSymbol);
-    if (disassemble) reinterpret_cast<Disassemble>(*disassemble)({code.machine.entry, code.machine.size}, text);
-    fmt::print("{}{}\n", text, disassemble ? "" : disassemble.error());
-  }
-
-  // Linux perf looks for the names of generated code in this file.
-  static void tell_perf(const Code& code) {
-    std::FILE* map = std::fopen(fmt::format("/tmp/perf-{}.map", getpid()).c_str(), "a");
-    if (!map) return;
-    fmt::print(map, "{:x} {:x} js:{}:{}{}\n", reinterpret_cast<uintptr_t>(code.machine.entry), code.machine.size,
-               code.function()->name(), code.place().line, code.loop_header ? " (loop)" : "");
-    std::fclose(map);
+    if (header == HeatCounters::kMustStay || deoptimizer_.nested_loop_exits() + 1 >= kMaxNestedLoopExits) return false;
+    const bool leaves = record.tier_of_loop(header) == Tier::Llvm ||
+                        (policy_.wants_loop(function, record, Tier::Llvm) && optimizer_.can_compile(Tier::Llvm));
+    if (leaves) expire(site);
+    return leaves;
   }
 
   Runtime& rt_;
-  const Options& options_;
   TieringPolicy policy_;
   std::shared_ptr<CodeRegistry> registry_;
   Deoptimizer deoptimizer_;
-  bool is_unavailable_ = false;
-
-  // The worker's while it is busy, but for the constants of the job's code.
-  std::unique_ptr<CompileJob> job_;
-  std::unique_ptr<Backend> backend_;
-  Worker worker_;
+  Optimizer optimizer_;
 };
 
 }  // namespace

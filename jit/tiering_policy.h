@@ -1,5 +1,7 @@
-// When a function is worth compiling. It decides from counts alone.
+// When a function is worth the next tier. It decides from counts alone.
 #pragma once
+
+#include <array>
 
 #include "jit/function_record.h"
 #include "runtime/options.h"
@@ -8,49 +10,35 @@ namespace shoal::jit {
 
 class TieringPolicy {
  public:
-  explicit TieringPolicy(const Options& options)
-      : call_threshold_(options.llvm_threshold.value_or(options.eager ? 2 : kCallThreshold)),
-        loop_threshold_(std::max<uint64_t>(
-            call_threshold_ * options.osr_percentage.value_or(options.eager ? 100 : kOsrPercentage) / 100, 1)),
-        backs_off_(!options.eager) {}
+  explicit TieringPolicy(const Options& options);
 
-  // How many calls, or iterations, may pass before the interpreter asks again.
-  int32_t calls_between_checks() const {
-    return static_cast<int32_t>(std::clamp<uint64_t>(call_threshold_ / 8, 1, 256));
-  }
-  int32_t iterations_between_checks() const {
-    return static_cast<int32_t>(std::clamp<uint64_t>(loop_threshold_ / 8, 1, 1024));
-  }
+  // The tier above this one among those in use, if any.
+  std::optional<Tier> tier_above(Tier tier) const;
 
-  // Loop iterations count towards it too, since they warm up a function just as calls do.
-  bool wants_function(const FunctionRecord& record) const {
-    const uint64_t heat = (record.calls - record.calls_at_reset) * loop_threshold_ +
-                          (record.iterations - record.iterations_at_reset) * call_threshold_;
-    return is_compilable(record) && record.calls > 1 && heat >= call_threshold_ * loop_threshold_ * patience(record);
-  }
-
+  // Loop iterations count towards it too, since they warm a function up just as calls do.
+  bool wants_function(const FunctionInfo* function, const FunctionRecord& record, Tier tier) const;
   // Code for a loop only pays if one call stays in it.
-  bool wants_loop(const FunctionRecord& record) const {
-    return is_compilable(record) && record.iterations_in_one_call >= loop_threshold_ * patience(record);
-  }
+  bool wants_loop(const FunctionInfo* function, const FunctionRecord& record, Tier tier) const;
+
+  // How many calls, or iterations, may pass before code asks again whether it is time for this tier.
+  int32_t calls_between_checks(Tier tier) const { return interval(call_threshold(tier)); }
+  int32_t iterations_between_checks(Tier tier) const { return interval(loop_threshold(tier)); }
 
  private:
-  static constexpr uint64_t kCallThreshold = 1000;
-  static constexpr uint64_t kOsrPercentage = 1500;
-  static constexpr uint32_t kMostDiscards = 60;
-
-  static bool is_compilable(const FunctionRecord& record) {
-    return !record.is_never_optimized && record.discard_count < kMostDiscards;
+  static int32_t interval(uint64_t threshold) {
+    return static_cast<int32_t>(std::clamp<uint64_t>(threshold / 8, 1, 4096));
   }
 
-  // A function whose code keeps failing gathers feedback for longer each time.
-  uint64_t patience(const FunctionRecord& record) const {
-    return backs_off_ ? 1 + record.discard_count * record.discard_count / 4 : 1;
+  uint64_t call_threshold(Tier tier) const { return thresholds_[static_cast<size_t>(tier)]; }
+  uint64_t loop_threshold(Tier tier) const {
+    return std::max<uint64_t>(call_threshold(tier) * osr_percentage_ / 100, 1);
   }
+  // By how much the thresholds are raised for this function. Infinite if it is to stay where it is.
+  double reluctance(const FunctionInfo* function, const FunctionRecord& record, Tier tier) const;
 
-  uint64_t call_threshold_;
-  uint64_t loop_threshold_;
-  bool backs_off_;
+  const Options& options_;
+  std::array<uint64_t, kTierCount> thresholds_;
+  uint64_t osr_percentage_;
 };
 
 }  // namespace shoal::jit

@@ -1,6 +1,7 @@
 // How one engine is set up. The shell's flags map onto these.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -12,11 +13,12 @@ namespace shoal {
 
 struct Options {
   // Tiers
+  std::array<bool, kTierCount> tiers = {true, true, true, true};
   Tier max_tier = Tier::Llvm;
   bool jitless = false;
   bool eager = false;
   bool predictable = false;
-  std::optional<uint32_t> llvm_threshold;  // Calls before a function is compiled.
+  std::array<std::optional<uint32_t>, kTierCount> thresholds;  // Calls before a function moves to each tier.
   std::optional<uint32_t> osr_percentage;
 
   // Look
@@ -44,6 +46,10 @@ struct Options {
 
   bool allow_natives_syntax = false;
 
+  bool uses(Tier tier) const {
+    return tiers[static_cast<size_t>(tier)] && tier <= (jitless ? Tier::Interpreter : max_tier) &&
+           tier != Tier::Baseline;
+  }
   bool passes_filter(std::string_view function) const { return !filter || *filter == function; }
 };
 

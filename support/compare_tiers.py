@@ -12,8 +12,10 @@ import project
 
 TIMEOUT_SECONDS = 120
 # Programs take turns with these.
-MODES = [["--eager", "--verify"], ["--eager", "--stress-deopt=23"], ["--eager", "--stress-gc=97"],
-         ["--predictable", "--verify", "--compile-threshold=llvm:3", "--osr-percentage=400"]]
+MODES = [["--eager", "--verify", "--tiers=interpreter,llvm"], ["--eager", "--verify", "--max-tier=quick"],
+         ["--eager", "--stress-deopt=23"], ["--eager", "--stress-gc=97"], ["--eager", "--max-tier=quick", "--stress-gc=13"],
+         ["--predictable", "--verify", "--compile-threshold=quick:3", "--compile-threshold=llvm:5",
+          "--osr-percentage=400"]]
 
 
 def output_of(command: list[str], program: str) -> str:

@@ -19,11 +19,33 @@ inline bool takes_direct_calls(const bytecode::FunctionCode& code) {
   return code.parameter_count <= kDirectParameters && !code.arguments_register && !code.rest_register;
 }
 
+class Code;
+
+// Code that has a tier above it counts these down as it runs.
+struct HeatCounters {
+  // In place of the header of an inlined loop. If it is inside another loop, that is the better one to leave from.
+  static constexpr uint32_t kInlined = UINT32_MAX - 1;
+  static constexpr uint32_t kMustStay = UINT32_MAX;
+
+  int32_t calls = 0;
+  int32_t iterations = 0;
+  int32_t calls_wound_to = 0;
+  Code* code = nullptr;
+};
+
+// Called when a counter runs out, on entry with no site. Returns true if the code should exit, to move up.
+using HeatPoll = Value (*)(Runtime& rt, HeatCounters& counters, uint32_t header, LoopSite* site)
+    [[clang::preserve_most]];
+
 struct BuildRequest {
   // Any closure of the function. It stands in for the real one wherever only its code matters.
   Function* function;
   // To enter at a loop: a frame that is at its JumpLoop.
   InterpreterFrame* frame = nullptr;
+  Tier tier = Tier::Llvm;
+  // Both null in the highest tier.
+  HeatPoll poll = nullptr;
+  HeatCounters* counters = nullptr;
   // Nonzero while a call that has just returned has found its caller's code invalidated.
   const int32_t* is_invalidated_return = nullptr;
 };

@@ -124,6 +124,8 @@ class Builder {
   void set_up_frame(Node* receiver, Node* new_target, std::span<Node* const> arguments);
   void make_argument_objects(Node* list, Node* count);
   void check_stack();
+  // At a JumpLoop, or with null on entry.
+  void count_heat(LoopSite* site);
 
   // control.cpp
   void build_from(Offset start);

@@ -96,7 +96,8 @@ void Builder::begin_loop(const bytecode::Loop& loop) {
   }
 }
 
-void Builder::visit(const op::JumpLoop& /*op*/) {
+void Builder::visit(const op::JumpLoop& op) {
+  if (a_.is_reachable()) count_heat(&site<LoopSite>(op.site));
   const OpenLoop open = std::move(open_loops_.back());
   open_loops_.pop_back();
   if (!open.node) return;

@@ -86,6 +86,29 @@ void Builder::check_stack() {
   resume(std::move(enough));
 }
 
+void Builder::count_heat(LoopSite* site) {
+  const BuildRequest& request = building_.request;
+  if (!request.counters) return;
+  Node* counters = heap_.address(request.counters, "heat");
+  const ir::Access counter{
+      static_cast<int32_t>(site ? offsetof(HeatCounters, iterations) : offsetof(HeatCounters, calls)),
+      ir::AliasClass::Engine, ir::MemoryType::Int32};
+  Node* left = a_.add(Op::Sub, {a_.load(counters, counter), a_.int32(1)});
+  a_.store(counters, counter, left);
+
+  ir::Label done;
+  a_.jump_unless(a_.add(Op::Less, {left, a_.int32(0)}), done, {}, ir::kLikely);
+  uint32_t header = site ? open_loops_.back().loop->header : 0;
+  for (const Builder* outer = caller_; outer; outer = outer->caller_)
+    header = outer->open_loops_.empty() && header != HeatCounters::kMustStay ? HeatCounters::kInlined
+                                                                             : HeatCounters::kMustStay;
+  Node* leaves = call_leaf({"poll", reinterpret_cast<uint64_t>(request.poll)},
+                           {counters, a_.int32(static_cast<int32_t>(header)), site ? address_of(site) : a_.int64(0)},
+                           types::kBoolean, {.is_cold = true, .may_collect = false});
+  a_.guard(a_.negation(a_.add(Op::UnboxBool, {leaves})), {frame_state(false), ExitReason::Hot});
+  a_.join(done);
+}
+
 void Builder::build_function() {
   std::vector<Rep>& parameters = a_.graph().parameters;
   const auto next_parameter = [&](Rep rep, ir::Type type = {}) {
@@ -118,6 +141,7 @@ void Builder::build_function() {
     set_up_frame(receiver, new_target, arguments);
     make_argument_objects(list, count);
   }
+  count_heat(nullptr);
   build_from(0);
 }
 

@@ -4,6 +4,7 @@
 
 #include "interpreter/interpreter.h"
 #include "jit/function_record.h"
+#include "runtime/compiler.h"
 #include "runtime/options.h"
 
 namespace shoal::jit {
@@ -118,6 +119,9 @@ Value Deoptimizer::exit(Code& code, const ExitSite& site, SavedRegisters& regist
     if (!learn_from_exception(code, recipe)) return Value::thrown();
     how = Resumption::Throw;
     report(code, guard, guard.reason);
+  } else if (guard.reason == ExitReason::Hot) {
+    // A loop makes its request when the interpreter gets to its JumpLoop.
+    if (recipe.frames.back().frame.origin.offset == 0) rt_.compiler->function_is_warm(code.sample);
   } else {
     report(code, guard, guard.reason);
     learn_from_failure(code, guard);

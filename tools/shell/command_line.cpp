@@ -136,8 +136,7 @@ class Parser {
 
   static Tier built_tier_in(const char* name, const std::string& text) {
     const Tier tier = tier_in(name, text);
-    if (tier == Tier::Baseline || tier == Tier::Quick)
-      throw CLI::ValidationError(name, "the " + text + " tier does not exist yet");
+    if (tier == Tier::Baseline) throw CLI::ValidationError(name, "the " + text + " tier does not exist yet");
     return tier;
   }
 
@@ -159,11 +158,11 @@ class Parser {
     option("--max-tier", "TIER", "Go no higher than interpreter, baseline, quick or llvm",
            [&](const std::string& name) { options_.max_tier = tier_in("--max-tier", name); });
     option("--tiers", "A,B", "Use only these tiers", [&](const std::string& list) {
-      std::vector<Tier> tiers;
-      for (const std::string& name : CLI::detail::split(list, ',')) tiers.push_back(built_tier_in("--tiers", name));
-      if (std::ranges::count(tiers, Tier::Interpreter) == 0)
+      options_.tiers = {};
+      for (const std::string& name : CLI::detail::split(list, ','))
+        options_.tiers[static_cast<size_t>(built_tier_in("--tiers", name))] = true;
+      if (!options_.tiers[static_cast<size_t>(Tier::Interpreter)])
         throw CLI::ValidationError("--tiers", "the list must hold interpreter");
-      options_.max_tier = std::ranges::max(tiers);
     });
     flag("--jitless", options_.jitless, "Generate no machine code, even for regular expressions");
     option("--compile-threshold", "TIER:N", "Compile a function after N calls", [&](const std::string& text) {
@@ -171,7 +170,8 @@ class Parser {
       if (colon == std::string::npos ||
           built_tier_in("--compile-threshold", text.substr(0, colon)) == Tier::Interpreter)
         throw CLI::ValidationError("--compile-threshold", "expected a compiling tier and a number, such as llvm:1000");
-      options_.llvm_threshold = number_in("--compile-threshold", text.substr(colon + 1), 0, INT32_MAX);
+      options_.thresholds[static_cast<size_t>(tier_in("--compile-threshold", text.substr(0, colon)))] =
+          number_in("--compile-threshold", text.substr(colon + 1), 0, INT32_MAX);
     });
     number("--osr-percentage", "N", "Enter a running loop after this share of the threshold", options_.osr_percentage,
            0, INT32_MAX);

@@ -1,0 +1,130 @@
+#include "jit/optimizer.h"
+
+#include <fmt/core.h>
+
+#include "jit/code_listing.h"
+#include "jit/function_record.h"
+#include "jit/modules.h"
+#include "jit/quick/quick_backend.h"
+#include "runtime/options.h"
+
+namespace shoal::jit {
+
+Optimizer::Optimizer(Runtime& rt, std::shared_ptr<CodeRegistry> registry, Deoptimizer& deoptimizer)
+    : rt_(rt),
+      options_(rt.options),
+      registry_(std::move(registry)),
+      deoptimizer_(deoptimizer),
+      quick_(quick::make_backend()) {}
+
+Optimizer::~Optimizer() { worker_.wait(); }
+
+void Optimizer::trace(gc::Visitor& visitor) const {
+  if (llvm_job_) llvm_job_->code->trace(visitor);
+}
+
+void Optimizer::install_finished() {
+  if (llvm_job_ && worker_.is_idle()) finish(*std::exchange(llvm_job_, nullptr));
+}
+
+bool Optimizer::can_compile(Tier tier) {
+  // The builder recurses as it inlines, and LLVM needs far more if it runs on this thread.
+  constexpr uintptr_t kStackToCompile = 192 << 10;
+  if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < rt_.stack_limit + kStackToCompile ||
+      !deoptimizer_.stub())
+    return false;
+  return tier == Tier::Quick || (!llvm_job_ && !has_given_up_on_llvm_);
+}
+
+void Optimizer::compile(BuildRequest request, bool waits) {
+  registry_->sweep();
+  const Stopwatch stopwatch;
+  std::unique_ptr<CompileJob> job = build(request);
+  job->milliseconds = stopwatch.milliseconds();
+  if (request.tier == Tier::Quick) {
+    job->run(*quick_);
+    return finish(*job);
+  }
+  llvm_job_ = std::move(job);
+  options_.predictable ? run_llvm(*llvm_job_) : worker_.start([this] { run_llvm(*llvm_job_); });
+  if (!waits) return;
+  worker_.wait();
+  finish(*std::exchange(llvm_job_, nullptr));
+}
+
+std::unique_ptr<CompileJob> Optimizer::build(BuildRequest request) {
+  const gc::NoCollectionScope no_collection(rt_.heap);
+  auto job = std::make_unique<CompileJob>();
+  Code& code = *(job->code = std::make_shared<Code>(registry_, request.tier, deoptimizer_.next_serial()));
+  FunctionInfo* function = request.function->info();
+  if (request.frame) code.loop_header = loop_header_of(request.frame);
+  rt_.events().report([&] {
+    return event::CompileStarted{function->place_of(code.loop_header.value_or(0)), code.tier, request.frame != nullptr};
+  });
+
+  request.is_invalidated_return = &registry_->invalidated_return.is_pending;
+  request.counters = request.poll ? &code.counters : nullptr;
+  code.counters.code = &code;
+  Dependencies dependencies{.cells = {request.function}};
+  rt_.heap.make_immovable(code.sample = request.function);
+  code.convention = build_graph(rt_, request, job->graph, dependencies);
+  code.constants.assign(dependencies.cells.begin(), dependencies.cells.end());
+  code.functions = std::move(dependencies.functions);
+  for (const ir::Inlining& inlining : job->graph.inlinings) code.call_sites.push_back(inlining.call);
+  for (Assumption* assumption : dependencies.assumptions) {
+    assumption->holds() ? assumption->add_dependent(job->code)
+                        : code.invalidate("an assumption broke while the graph was built");
+  }
+
+  job->graph.engine = engine_addresses(rt_);
+  if (options_.stress_deopt)
+    job->graph.engine.stress_countdown = reinterpret_cast<uint64_t>(&deoptimizer_.stress_countdown);
+  job->passes = code.tier == Tier::Quick ? ir::quick_pipeline() : ir::full_pipeline();
+  std::erase_if(job->passes, [&](const ir::Pass* pass) {
+    return !pass->is_required && std::ranges::count(options_.disabled_passes, pass->name) != 0;
+  });
+  const bool is_shown = options_.passes_filter(function->name());
+  job->pipeline = {options_.verify, is_shown ? options_.print_ir : std::nullopt};
+  job->prints_llvm = is_shown && options_.print_llvm;
+  job->space = &registry_->space();
+  job->exit_stub = deoptimizer_.stub();
+  return job;
+}
+
+void Optimizer::run_llvm(CompileJob& job) {
+  if (!llvm_) {
+    const auto make = load_from_module("llvm", kMakeBackendSymbol);
+    if (!make) {
+      job.error = make.error();
+      return;
+    }
+    llvm_.reset(reinterpret_cast<MakeBackend>(*make)());
+  }
+  job.run(*llvm_);
+}
+
+void Optimizer::finish(const CompileJob& job) {
+  Code& code = *job.code;
+  fmt::print("{}", job.printed);
+  if (job.is_internal_error)
+    fail_check(fmt::format("compiling {}: {}", code.function()->name(), job.error).c_str(), __FILE__, __LINE__);
+  if (code.tier == Tier::Llvm && !llvm_) {
+    has_given_up_on_llvm_ = true;
+    fmt::print(stderr, "shoal: going on without the llvm tier: {}\n", job.error);
+    return;
+  }
+  if (!job.error.empty() || code.state == Code::State::Invalidated) {
+    FunctionRecord::of(code.function()).start_over();
+    rt_.events().report([&] {
+      return event::CompileAbandoned{code.place(), code.tier,
+                                     job.error.empty() ? "an assumption broke meanwhile" : job.error};
+    });
+    return;
+  }
+  registry_->install(job.code);
+  announce_code(
+      rt_, {code.place(), code.tier, code.loop_header.has_value(), job.milliseconds, job.node_count, code.machine.size},
+      code.machine.entry);
+}
+
+}  // namespace shoal::jit
