@@ -120,7 +120,7 @@ class Inspector {
     const std::optional<size_t> size = size_of(object);
     outline.is_list = size && !object->is<Collection>();
     if (is_arguments(object)) {
-      outline.open = "[Arguments] [";
+      outline.open = "[Arguments] {";
     } else if (size) {
       const bool is_plain_array = object->is<Array>() && constructor == "Array" && tag.empty();
       outline.open = (is_plain_array ? "" : prefix(fmt::format("({})", *size))) + (outline.is_list ? "[" : "{");
@@ -165,7 +165,6 @@ class Inspector {
     if (auto* array = object->try_as<Array>()) return array->length;
     if (auto* typed = object->try_as<TypedArray>()) return typed->current_length().value_or(0);
     if (auto* collection = object->try_as<Collection>()) return collection->table->size;
-    if (is_arguments(object)) return element_indices(object, false).size();
     return std::nullopt;
   }
 
