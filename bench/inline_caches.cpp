@@ -13,13 +13,17 @@ constexpr int kObjects = 1024;
 
 // `statement` runs once for each object `o`.
 void access(benchmark::State& state, const char* statement) {
-  const std::string source = "const objects = Array.from({ length: " + std::to_string(kObjects) + " }, (_, i) => {"
-                             "  const o = Object.create(classes[i % classes.length]); o.x = i; o.list = [i]; return o; });"
-                             "const keys = ['x', 'list'];"
-                             "(function () { let r; for (let i = 0; i < objects.length; i++) { const o = objects[i]; " + statement + "; } })";
+  const std::string source =
+      "const objects = Array.from({ length: " + std::to_string(kObjects) +
+      " }, (_, i) => {"
+      "  const o = Object.create(classes[i % classes.length]); o.x = i; o.list = [i]; return o; });"
+      "const keys = ['x', 'list'];"
+      "(function () { let r; for (let i = 0; i < objects.length; i++) { const o = objects[i]; " +
+      statement + "; } })";
   Engine engine({.max_tier = Tier::Interpreter});
   const StackScope scope(engine);
-  const std::string classes = "const classes = Array.from({ length: " + std::to_string(state.range(0)) + " }, () => ({ inherited: 1 }));";
+  const std::string classes =
+      "const classes = Array.from({ length: " + std::to_string(state.range(0)) + " }, () => ({ inherited: 1 }));";
   const Value loop = *engine.run_script({"access.js", utf8_to_utf16(classes + source)});
   for ([[maybe_unused]] auto iteration : state) SHOAL_CHECK(call(engine, loop, Value::undefined()));
   state.SetItemsProcessed(state.iterations() * kObjects);

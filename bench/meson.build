@@ -4,6 +4,7 @@ benchmark_dep = [dependency('benchmark'), cpp.find_library('benchmark_main')]
 microbenchmarks = {
   'allocation': [gc_dep],
   'dispatch': [engine_dep],
+  'inline_caches': [engine_dep],
   'parsing': [bytecode_dep],
 }
 foreach name, needs : microbenchmarks

@@ -7,3 +7,13 @@ subdir('bytecode')
 subdir('regexp')
 subdir('ir')
 subdir('engine')
+
+python = find_program('python3')
+test('shell', python, args: ['-B', files('shell/commands_test.py'), shoal], protocol: 'tap', timeout: 600)
+test(
+  'language',
+  python,
+  args: ['-B', files('../support/language_tests.py'), '--shell', shoal],
+  protocol: 'tap',
+  timeout: 1800,
+)

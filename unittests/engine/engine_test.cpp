@@ -46,7 +46,8 @@ TEST(EngineTest, EnginesRunOnSeveralThreads) {
 
 TEST(EngineTest, RootedValueSurvivesCollections) {
   Engine engine({.verify = true});
-  const auto kept = std::make_unique<gc::Rooted<Value>>(engine.heap, *engine.run_script({"test.js", u"['a', 'b'].join('')"}));
+  const auto kept =
+      std::make_unique<gc::Rooted<Value>>(engine.heap, *engine.run_script({"test.js", u"['a', 'b'].join('')"}));
   engine.heap.collect(gc::CollectionKind::Scavenge);
   engine.heap.collect(gc::CollectionKind::Major);
   EXPECT_EQ(kept->get().as<String>()->to_utf8(engine), "ab");

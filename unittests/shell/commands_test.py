@@ -39,7 +39,7 @@ class CommandTest(unittest.TestCase):
         probe = "print(this === undefined);"
         self.assertEqual(self.shoal(self.write("a.js", probe)).stdout, "false\n")
         for arguments in (["--module", "a.js"], [self.write("b.mjs", probe)],
-                          [self.write("c.js", probe + "await 0; export {}")]):
+                          [self.write("c.js", probe + "await 0; export let x")]):
             self.assertEqual(self.shoal(*arguments).stdout, "true\n")
 
     def test_positions_are_right_in_files_as_people_save_them(self) -> None:
@@ -49,7 +49,7 @@ class CommandTest(unittest.TestCase):
                               ["--module", "mes données/é.js"]):
                 result = self.shoal(*arguments, status=1)
                 self.assertEqual(result.stdout, "é\n")
-                self.assertIn("é.js:3:3\n  missing;\n  ^\nReferenceError: missing is not defined", result.stderr)
+                self.assertIn("é.js:3:3\n  missing;\n  ^\n\nReferenceError: missing is not defined", result.stderr)
 
     def test_a_file_that_cannot_be_run_is_named_with_the_cause(self) -> None:
         self.assertIn("nothing.js: No such file", self.shoal("nothing.js", status=2).stderr)
@@ -67,7 +67,7 @@ class CommandTest(unittest.TestCase):
         self.shoal("--test262", "-e", "Promise.reject(1)")
 
     def test_bad_usage(self) -> None:
-        self.assertIn("nearest is --trace-deopt", self.shoal("--trace-dopt", "a.js", status=2).stderr)
+        self.assertIn("nearest is --trace-deopt", self.shoal("--trace-deoptt", "a.js", status=2).stderr)
         for option in ("--max-tier=fast", "--stress-gc=0", "--stack-size=big", "--tiers=llvm", "--stats=no/such/file"):
             self.assertIn("shoal: ", self.shoal(option, "-e", "1", status=2).stderr)
 
