@@ -9,6 +9,7 @@ using Holes = ArrayResult::Holes;
 // 23.1.3.2.1 IsConcatSpreadable
 Result<bool> is_concat_spreadable(Runtime& rt, Value value) {
   if (!value.is_object()) return false;
+  if (surely_lacks(rt, value.as<Object>(), rt.symbols.is_concat_spreadable)) return value.is<Array>();
   const Value spreadable = TRY(get(rt, value, rt.symbols.is_concat_spreadable));
   return spreadable.is_undefined() ? is_array(rt, value) : to_boolean(spreadable);
 }

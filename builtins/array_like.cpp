@@ -10,6 +10,13 @@ constexpr uint64_t kMinReservation = 4;
 constexpr uint64_t kMaxReservation = 1U << 20;
 constexpr uint64_t kMaxGap = 1024;
 
+// As peek_element, for an object that is not an array, such as `arguments`.
+Value peek_other_element(Runtime& rt, Object* object, uint64_t index) {
+  if (object->is<Array>() || !is_dense(rt.shape_of(object)->elements_kind)) return Value::hole();
+  auto* store = object->overflow->data()[Object::kElementsItem].as<ValueArray>();
+  return index < store->capacity ? store->data()[index] : Value::hole();
+}
+
 // Appends part of one dense array to another.
 void append_dense(Runtime& rt, Array* target, Array* source, uint32_t begin, uint32_t count) {
   widen_elements(rt, target, elements_kind(rt, source));
@@ -32,11 +39,13 @@ void append_dense(Runtime& rt, Array* target, Array* source, uint32_t begin, uin
 
 Result<Value> get_element_slow(Runtime& rt, Object* object, uint64_t index) {
   if (auto* array = object->try_as<TypedArray>()) return typed_element(rt, array, index);
+  if (const Value value = peek_other_element(rt, object, index); !value.is_hole()) return value;
   return get(rt, object, PropertyKey::from_integer(rt, index));
 }
 
 Result<Value> find_element_slow(Runtime& rt, Object* object, uint64_t index) {
   if (index <= PropertyKey::kMaxIndex && as_fast_array(rt, object)) return Value::hole();
+  if (const Value value = peek_other_element(rt, object, index); !value.is_hole()) return value;
   const PropertyKey key = PropertyKey::from_integer(rt, index);
   return TRY(has_property(rt, object, key)) ? get(rt, object, key) : Value::hole();
 }

@@ -214,7 +214,15 @@ Result<Value> array_last_index_of(Runtime& rt, const ArrayLike& self, const Call
   if (self.length == 0) return Value::int32(-1);
   const auto length = static_cast<int64_t>(self.length);
   const int64_t from = info.count > 1 ? TRY(to_saturated_integer(rt, info[1])) : -1;
-  for (int64_t index = from < 0 ? length + from : std::min(from, length - 1); index >= 0; --index) {
+  int64_t index = from < 0 ? length + from : std::min(from, length - 1);
+  // Here equal values have equal bits.
+  if (Array* array = self.as_fast(rt);
+      array && !is_double(elements_kind(rt, array)) &&
+      (info[0].is_object() || (info[0].is_int32() && is_int32(elements_kind(rt, array))))) {
+    for (const Value sought = info[0], *items = array->values(); index >= 0 && items[index] != sought;) --index;
+    return Value::number(std::max<int64_t>(index, -1));
+  }
+  for (; index >= 0; --index) {
     const Value value = TRY(find_element(rt, self.object, index));
     if (!value.is_hole() && strictly_equal(rt, value, info[0])) return Value::number(index);
   }

@@ -67,7 +67,7 @@ class Serializer {
   }
 
   Result<Value> resolve_slow(Object* holder, PropertyKey key, Value value) {
-    if (value.is_object() || value.is_bigint()) {
+    if (value.is_object() ? !surely_lacks(rt_, value.as<Object>(), rt_.names.to_json) : value.is_bigint()) {
       const Value to_json = TRY(get(rt_, value, rt_.names.to_json));
       if (to_json.is_callable()) value = TRY(call(rt_, to_json, value, {key.to_value(rt_)}));
     }

@@ -50,6 +50,7 @@ class LibraryState final : public Library {
 
   gc::Rooted<HashTable*> symbol_registry{rt.heap};
   gc::Rooted<ValueArray*> json_shapes{rt.heap};  // Of recently parsed objects, by a hash of their keys.
+  gc::RootedVector<String*> builtin_tags{rt.heap};
   gc::RootedVector<Function*> stand_in_models{rt.heap};
   gc::RootedVector<Object*> arrays_being_joined{rt.heap};
   std::array<uint64_t, 2> random_state{};

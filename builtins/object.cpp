@@ -1,6 +1,7 @@
 // Object (20.1).
 #include "builtins/array_like.h"
 #include "builtins/collections.h"
+#include "builtins/library_state.h"
 #include "runtime/named_properties.h"
 #include "runtime/shape_tree.h"
 
@@ -241,35 +242,61 @@ Result<Value> prototype_to_locale_string(Runtime& rt, const CallInfo& info) {
   return invoke(rt, info.receiver, rt.names.to_string);
 }
 
-std::string_view builtin_tag(Value object) {
+#define SHOAL_BUILTIN_TAGS(X) \
+  X(Undefined)                \
+  X(Null) X(Array) X(Arguments) X(Function) X(Error) X(Boolean) X(Number) X(String) X(Date) X(RegExp) X(Object)
+#define X(Name) Name,
+enum class Tag : uint8_t { SHOAL_BUILTIN_TAGS(X) };
+#undef X
+
+// Programs compare these strings and use them as keys, which is fastest if they are interned.
+Value text_of(Runtime& rt, Tag tag) {
+#define X(Name) "[object " #Name "]",
+  static constexpr const char* kTexts[] = {SHOAL_BUILTIN_TAGS(X)};
+#undef X
+  gc::RootedVector<String*>& texts = library_state(rt).builtin_tags;
+  while (texts.size() < std::size(kTexts)) texts.push_back(intern(rt, kTexts[texts.size()]));
+  return texts[static_cast<size_t>(tag)];
+}
+
+Tag builtin_tag(Value object) {
   switch (object.cell()->kind()) {
+    case CellKind::Array:
+      return Tag::Array;
     case CellKind::Arguments:
     case CellKind::MappedArguments:
-      return "[object Arguments]";
+      return Tag::Arguments;
     case CellKind::Error:
-      return "[object Error]";
+      return Tag::Error;
     case CellKind::BooleanObject:
-      return "[object Boolean]";
+      return Tag::Boolean;
     case CellKind::NumberObject:
-      return "[object Number]";
+      return Tag::Number;
     case CellKind::StringObject:
-      return "[object String]";
+      return Tag::String;
     case CellKind::Date:
-      return "[object Date]";
+      return Tag::Date;
     case CellKind::RegExp:
-      return "[object RegExp]";
+      return Tag::RegExp;
     default:
-      return object.is_callable() ? "[object Function]" : "[object Object]";
+      return object.is_callable() ? Tag::Function : Tag::Object;
   }
 }
 
-// 20.1.3.6. Programs compare these strings and use them as keys, which is fastest if they are interned.
+// 20.1.3.6
 Result<Value> prototype_to_string(Runtime& rt, const CallInfo& info) {
-  if (info.receiver.is_nullish()) return intern(rt, info.receiver.is_null() ? "[object Null]" : "[object Undefined]");
-  Object* object = TRY(to_object(rt, info.receiver));
-  const std::string_view builtin = TRY(is_array(rt, object)) ? "[object Array]" : builtin_tag(object);
+  const Value value = info.receiver;
+  if (value.is_nullish()) return text_of(rt, value.is_null() ? Tag::Null : Tag::Undefined);
+  // A primitive needs no wrapper unless there is a tag to read. Its prototype is of the wrapper's kind.
+  Object* holder = value.is_string()   ? rt.intrinsic(Intrinsic::StringPrototype)
+                   : value.is_number() ? rt.intrinsic(Intrinsic::NumberPrototype)
+                                       : value.try_as<Object>();
+  if (holder && surely_lacks(rt, holder, rt.symbols.to_string_tag)) return text_of(rt, builtin_tag(holder));
+
+  Object* object = TRY(to_object(rt, value));
+  const Tag builtin = TRY(is_array(rt, object)) ? Tag::Array : builtin_tag(object);
   const Value tag = TRY(get(rt, object, rt.symbols.to_string_tag));
-  if (!tag.is_string()) return intern(rt, builtin);
+  if (!tag.is_string()) return text_of(rt, builtin);
   return join_strings(rt, {"[object ", tag.as<String>()->view(rt), "]"});
 }
 

@@ -30,6 +30,57 @@ bool starts_with_anchor(const Node& node) {
   return node.kind == NodeKind::InputStart;
 }
 
+bool ends_with_anchor(const Node& node) {
+  if (node.kind == NodeKind::Alternation)
+    return std::ranges::all_of(node.children, [](const NodePointer& child) { return ends_with_anchor(*child); });
+  if (node.kind == NodeKind::Sequence || node.kind == NodeKind::Capture)
+    return !node.children.empty() && ends_with_anchor(*node.children.back());
+  return node.kind == NodeKind::InputEnd;
+}
+
+// No match is longer, in code units. Saturates at kUnbounded.
+uint64_t longest_match(const Node& node) {
+  if (node.is_single_character()) return 2;
+  if (node.kind == NodeKind::BackReference) return kUnbounded;
+  uint64_t length = 0;
+  for (const NodePointer& child : node.children)
+    length =
+        node.kind == NodeKind::Alternation ? std::max(length, longest_match(*child)) : length + longest_match(*child);
+  return std::min<uint64_t>(node.kind == NodeKind::Repeat ? length * node.max : length, kUnbounded);
+}
+
+// What remains of an alternative.
+using Terms = std::span<const NodePointer>;
+
+Terms terms_of(const NodePointer& node) {
+  return node->kind == NodeKind::Sequence ? Terms(node->children) : Terms(&node, 1);
+}
+
+// Two such letters that agree on ignore_case match either the same characters or none in common.
+const Node* first_letter(Terms terms) {
+  const Node* first = terms.empty() ? nullptr : terms.front().get();
+  return first && (first->kind == NodeKind::Character || (first->kind == NodeKind::Set && first->ignore_case))
+             ? first
+             : nullptr;
+}
+
+// Gathers alternatives that start with the same letter. One may move ahead of others that start with different letters,
+// since those cannot match where it does.
+std::vector<std::vector<Terms>> group_by_first_letter(std::span<const Terms> alternatives) {
+  std::vector<std::vector<Terms>> groups;
+  std::unordered_map<char32_t, size_t> group_of_letter;
+  bool ignore_case = false;
+  for (const Terms terms : alternatives) {
+    const Node* letter = first_letter(terms);
+    if (!letter || std::exchange(ignore_case, letter->ignore_case) != letter->ignore_case) group_of_letter.clear();
+    const size_t group =
+        letter ? group_of_letter.try_emplace(letter->character, groups.size()).first->second : groups.size();
+    if (group == groups.size()) groups.emplace_back();
+    groups[group].push_back(terms);
+  }
+  return groups;
+}
+
 class Compiler {
  public:
   Compiler(const Pattern& pattern, bool wide) : pattern_(pattern) {
@@ -38,6 +89,8 @@ class Compiler {
     program_.wide = wide;
     program_.unicode = wide && pattern.flags.either_unicode();
     program_.anchored = pattern.flags.has(Flag::Sticky) || starts_with_anchor(*pattern.root);
+    if (!program_.anchored && ends_with_anchor(*pattern.root) && longest_match(*pattern.root) < kUnbounded)
+      program_.reach_from_end = longest_match(*pattern.root);
   }
 
   Program compile() {
@@ -48,6 +101,9 @@ class Compiler {
   }
 
  private:
+  // Bounds the native stack that a trie adds.
+  static constexpr int kDeepestTrie = 16;
+
   struct Context {
     bool backward;
     bool optional;  // A match may bypass this node.
@@ -103,7 +159,7 @@ class Compiler {
       case NodeKind::Set:
         return emit_single_character(node, context);
       case NodeKind::Sequence:
-        return emit_sequence(node, context);
+        return emit_sequence(node.children, context);
       case NodeKind::Alternation:
         return emit_alternation(node, context);
       case NodeKind::Repeat:
@@ -135,11 +191,11 @@ class Compiler {
     emit_literal(text, context);
   }
 
-  void emit_sequence(const Node& node, Context context) {
+  void emit_sequence(Terms terms, Context context) {
     std::u16string text;
-    const size_t count = node.children.size();
+    const size_t count = terms.size();
     for (size_t i = 0; i < count; ++i) {
-      const Node& child = *node.children[context.backward ? count - 1 - i : i];
+      const Node& child = *terms[context.backward ? count - 1 - i : i];
       if (is_literal(child) && !context.backward) {
         append_code_point(text, child.character);
       } else {
@@ -151,15 +207,37 @@ class Compiler {
   }
 
   void emit_alternation(const Node& node, Context context) {
+    std::vector<Terms> alternatives;
+    std::ranges::transform(node.children, std::back_inserter(alternatives), terms_of);
+    emit_alternatives(alternatives, context.as_optional());
+  }
+
+  // A list of words becomes a trie: if|for|in is i(?:f|n)|for.
+  void emit_alternatives(std::span<const Terms> alternatives, Context context) {
+    std::vector<std::vector<Terms>> groups;
+    if (context.backward || trie_depth_ == kDeepestTrie) {
+      for (const Terms terms : alternatives) groups.push_back({terms});
+    } else {
+      groups = group_by_first_letter(alternatives);
+    }
     std::vector<uint32_t> exits;
-    for (const NodePointer& child : std::span(node.children).first(node.children.size() - 1)) {
+    for (std::vector<Terms>& group : std::span(groups).first(groups.size() - 1)) {
       const uint32_t fork = emit({.op = Op::Fork});
-      emit_node(*child, context.as_optional());
+      emit_group(group, context);
       exits.push_back(emit({.op = Op::Jump}));
       bind_here(fork);
     }
-    emit_node(*node.children.back(), context.as_optional());
+    emit_group(groups.back(), context);
     for (const uint32_t exit : exits) bind_here(exit);
+  }
+
+  void emit_group(std::span<Terms> group, Context context) {
+    if (group.size() == 1) return emit_sequence(group[0], context);
+    emit_node(*group[0].front(), context);
+    for (Terms& terms : group) terms = terms.subspan(1);
+    ++trie_depth_;
+    emit_alternatives(group, context);
+    --trie_depth_;
   }
 
   void emit_capture(const Node& node, Context context) {
@@ -276,6 +354,7 @@ class Compiler {
 
   const Pattern& pattern_;
   Program program_;
+  int trie_depth_ = 0;
   std::unordered_map<icu::UnicodeSet, uint32_t, HashSet> set_indices_;
 };
 

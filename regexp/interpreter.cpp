@@ -27,6 +27,7 @@ class Interpreter {
   SHOAL_INLINE Outcome search(int32_t start) {
     std::fill_n(registers_, 2 * program_.capture_count, -1);
     const int32_t last = program_.anchored ? start : size_ - static_cast<int32_t>(program_.prefix.size());
+    if (program_.reach_from_end) start = std::max(start, size_ - *program_.reach_from_end);
     const Filter& first = program_.filters[0];
     for (start_ = start; start_ <= last; ++start_) {
       if (!first.admits(subject_, start_) || (kWide && program_.unicode && splits_pair(subject_, start_))) continue;

@@ -98,6 +98,11 @@ class NativeCompiler : NativeAssembler {
       for (size_t i = 0; i < offsets.size(); ++i) offsets[i] = static_cast<int32_t>(i);
       std::ranges::sort(offsets, {}, [&](int32_t offset) { return commonness(program_.prefix[offset]); });
 
+      if (program_.reach_from_end) {
+        lea(kScratch, x86::ptr(kSize, -*program_.reach_from_end));
+        cmp(kStart, kScratch);
+        cmovl(kStart, kScratch);
+      }
       dec(kStart);
       bind(next_attempt_);
       inc(kStart);
@@ -155,18 +160,47 @@ class NativeCompiler : NativeAssembler {
     bind(done);
   }
 
-  // Tests a vector of starts at once, at those offsets of the prefix that admit only a few characters.
+  // As emit_vector_compare, for any set of bytes. It may take one above ASCII for the one 128 below, or the reverse.
+  // The low half of a byte picks a row of bits, and the high half picks one of them.
+  void emit_vector_lookup(const x86::Xmm& result, const x86::Mem& bytes_in_subject, const Filter& filter) {
+    std::string rows(kVectorBytes, 0);
+    std::string columns(kVectorBytes, 0);
+    for (uint32_t half = 0; half < kVectorBytes; ++half) columns[half] = static_cast<char>(1 << (half % 8));
+    for (const char16_t c : narrow_members(filter)) rows[c % 16] |= columns[c / 16];
+    const x86::Mem low_halves = constant(std::string(kVectorBytes, 0x0f));
+    movdqu(x86::xmm2, bytes_in_subject);
+    movdqa(x86::xmm3, x86::xmm2);
+    psrlw(x86::xmm3, 4);
+    pand(x86::xmm2, low_halves);
+    pand(x86::xmm3, low_halves);
+    movdqa(result, constant(rows));
+    pshufb(result, x86::xmm2);
+    movdqa(x86::xmm2, constant(columns));
+    pshufb(x86::xmm2, x86::xmm3);
+    pand(result, x86::xmm2);
+    pcmpeqb(result, x86::xmm2);
+  }
+
+  // Tests a vector of starts at once, at those offsets of the prefix that admit only a few characters, or rare ones.
   void emit_vector_scan(std::vector<int32_t> offsets) {
+    constexpr int kMostCommonLookedUp = 40;
+    const auto is_few = [](const Filter& filter) {
+      return !filter.bits[Filter::kWide] && filter.bits.any() && filter.bits.count() <= 5;
+    };
+    const bool can_look_up = !program_.wide && __builtin_cpu_supports("ssse3");
     std::erase_if(offsets, [&](int32_t offset) {
-      const auto& bits = program_.prefix[offset].bits;
-      return bits[Filter::kWide] || bits.none() || bits.count() > 6;
+      const Filter& filter = program_.prefix[offset];
+      return !is_few(filter) && !(can_look_up && commonness(filter) <= kMostCommonLookedUp);
     });
     if (offsets.empty()) return;
     offsets.resize(std::min<size_t>(offsets.size(), 3));
     emit_vector_loop(kStart, static_cast<int32_t>(program_.prefix.size()), [&] {
       for (const int32_t offset : offsets) {
+        const Filter& filter = program_.prefix[offset];
         const x86::Xmm result = offset == offsets[0] ? x86::xmm0 : x86::xmm1;
-        emit_vector_compare(result, subject_at(kStart, offset, kVectorBytes), narrow_members(program_.prefix[offset]));
+        const x86::Mem units = subject_at(kStart, offset, kVectorBytes);
+        is_few(filter) ? emit_vector_compare(result, units, narrow_members(filter))
+                       : emit_vector_lookup(result, units, filter);
         if (result != x86::xmm0) pand(x86::xmm0, result);
       }
     });

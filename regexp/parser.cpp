@@ -333,7 +333,12 @@ NodePointer Parser::make_character(char32_t c) const {
   if (!flags_.has(Flag::IgnoreCase)) return node;
   auto set = std::make_unique<icu::UnicodeSet>(node->characters());
   apply_ignore_case(*set);
-  return set->size() == 1 ? std::move(node) : make_class(std::move(set));
+  node->ignore_case = true;
+  if (set->size() == 1) return node;
+  node->kind = NodeKind::Set;
+  node->character = set->charAt(0);
+  node->set = std::move(set);
+  return node;
 }
 
 }  // namespace shoal::regexp

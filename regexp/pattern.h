@@ -18,7 +18,7 @@ inline constexpr uint32_t kUnbounded = INT32_MAX;
 
 enum class NodeKind : uint8_t {
   Character,      // character
-  Set,            // set
+  Set,            // set; for the cases of one letter, also character and ignore_case
   Sequence,       // children
   Alternation,    // children
   Repeat,         // body, min, max, greedy, the captures within

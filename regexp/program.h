@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <bitset>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -100,6 +101,9 @@ struct Program {
   bool wide = false;      // For UTF-16 subjects.
   bool unicode = false;   // Wide, and a surrogate pair is one character.
   bool anchored = false;  // Only the first attempt can succeed.
+
+  // If every match ends at the end of the subject: how far before that one can start.
+  std::optional<int32_t> reach_from_end;
 
   // For each instruction, what must stand at the position if execution is to get from there to a match.
   std::vector<Filter> filters;

@@ -23,6 +23,17 @@ SHOAL_INLINE T* allocate(Runtime& rt, uint32_t length, bool is_two_byte, size_t 
   return string;
 }
 
+// As copy_bytes, this needs no call for a short string.
+SHOAL_INLINE bool equal_bytes(const uint8_t* a, const uint8_t* b, size_t count) {
+  const auto equal_ends = [&](size_t half) {
+    return std::memcmp(a, b, half) == 0 && std::memcmp(a + count - half, b + count - half, half) == 0;
+  };
+  if (count > 16) return std::memcmp(a, b, count) == 0;
+  if (count >= 8) return equal_ends(8);
+  if (count >= 4) return equal_ends(4);
+  return count == 0 || (equal_ends(1) && a[count / 2] == b[count / 2]);
+}
+
 SHOAL_INLINE void write_text(FlatString* string, uint32_t offset, StringView text) {
   if (!text.is_two_byte() && !string->is_two_byte()) [[likely]] {
     copy_bytes(string->latin1() + offset, text.latin1().data(), text.length());
@@ -67,7 +78,7 @@ bool fits_latin1(std::span<const char16_t> units) {
 bool StringView::operator==(StringView other) const {
   if (length_ != other.length_) return false;
   if (is_two_byte_ == other.is_two_byte_)
-    return std::memcmp(data_, other.data_, size_t{length_} << (is_two_byte_ ? 1 : 0)) == 0;
+    return equal_bytes(latin1().data(), other.latin1().data(), size_t{length_} << (is_two_byte_ ? 1 : 0));
   return compare(other) == 0;
 }
 

@@ -54,6 +54,17 @@ TEST(RegExp, RepetitionResetsCapturesAndStopsWhenEmpty) {
   EXPECT_EQ(match(u"(?:){2000000000}a", u"", u"a"), "0:[a]");
 }
 
+TEST(RegExp, ListsOfWordsKeepTheirOrder) {
+  EXPECT_EQ(match(u"int|for|in|.nto|into", u"", u"into"), "0:[int]");
+  EXPECT_EQ(match(u"(?:int|for|in|(.)nto|into)$", u"i", u"INTO"), "0:[INTO][I]");
+  EXPECT_EQ(match(u"(?<=(ab|cab|a))$", u"", u"cab"), "3:[][ab]");
+}
+
+TEST(RegExp, SearchSkipsOnlyHopelessStarts) {
+  EXPECT_EQ(match(u"\\.(js|json)$", u"", u"a rather long path/to.js/file.json"), "29:[.json][json]");
+  EXPECT_EQ(match(u"\\d\\s", u"", u"one two three \xb1\x20 four five 6\xa0seven eight nine ten"), "27:[6\u00a0]");
+}
+
 TEST(RegExp, Assertions) {
   EXPECT_EQ(match(u"^b$", u"", u"a\nb"), "no match");
   EXPECT_EQ(match(u"^b$", u"m", u"a\nb\u2028"), "2:[b]");
