@@ -64,7 +64,7 @@ std::optional<SyntaxError> Parser::run() {
     scanner_.seek(undeclared->position);
     fail("Private field '{}' must be declared in an enclosing class", undeclared->name->text());
   }
-  tree_.summaries = request_.summaries != nullptr ? request_.summaries : std::move(summaries_);
+  tree_.summaries = request_.summaries != nullptr ? request_.summaries : summaries_;
   return error_;
 }
 

@@ -31,7 +31,7 @@ template <typename Op>
 SLOW_PATH(throw_for_callee) {
   DECODE(Op);
   static_cast<void>(throw_not_callable(rt, REGISTER(callee)));
-  TAIL_CALL(unwind);
+  UNWIND();
 }
 
 SLOW_PATH(create_this_slowly) {
@@ -61,7 +61,7 @@ SLOW_PATH(create_this_slowly) {
     else                                                                                                              \
       acc = callee->executable->entry(callee, receiver, arguments.size(), arguments.data(), new_target);              \
     if (acc.is_thrown()) [[unlikely]]                                                                                 \
-      TAIL_CALL(unwind);                                                                                              \
+      UNWIND();                                                                                                       \
     PRODUCE(acc);                                                                                                     \
   }
 CALL(CallProperty, REGISTER(receiver), Value::undefined(), false)

@@ -1,22 +1,12 @@
 // Jumps, loops, returns and throws.
-#include "base/arithmetic.h"
 #include "interpreter/handlers.h"
-#include "runtime/compiler.h"
-#include "runtime/conversions.h"
 
 namespace shoal::interpreter {
 namespace {
 
 SLOW_PATH(offer_loop_to_compiler) {
   DECODE(op::JumpLoop);
-  InterpreterFrame& frame = frame_of(registers);
-  frame.pc = pc;
-  if (rt.compiler == nullptr) {
-    SITE(LoopSite, site).countdown = INT32_MAX;
-  } else if (const LoopEntry entry = rt.compiler->loop_is_warm(&frame)) {
-    rt.top_frame = frame.caller;
-    return entry(&frame);
-  }
+  if (const Value result = offer_loop(frame_of(registers), pc); !result.is_hole()) return result;
   pc += instruction.target;
   DISPATCH();
 }
@@ -24,8 +14,7 @@ SLOW_PATH(offer_loop_to_compiler) {
 template <bool kJumpsIf>
 SLOW_PATH(branch_on_any_value) {
   DECODE(op::JumpIfToBooleanTrue);
-  record(SITE(TypeSite, types), acc.type());
-  BRANCH_IF(to_boolean_slow(acc) == kJumpsIf);
+  BRANCH_IF(test_truth(SITE(TypeSite, types), acc) == kJumpsIf);
 }
 
 }  // namespace
@@ -87,36 +76,31 @@ TRUTH_BRANCH(JumpIfToBooleanFalse, false)
 
 HANDLER(Switch) {
   DECODE(op::Switch);
-  record(SITE(TypeSite, types), acc.type());
-  int32_t value = acc.as_int32();
-  if (!acc.is_int32()) [[unlikely]] {
-    // Adding zero turns -0, which matches 0, into 0.
-    const std::optional<int32_t> integer = acc.is_number() ? exact_int32(acc.as_double() + 0.0) : std::nullopt;
-    if (!integer) NEXT();
-    value = *integer;
+  Value value = acc;
+  if (value.is_int32()) [[likely]] {
+    record(SITE(TypeSite, types), types::kInt32);
+  } else if (value = to_case_label(SITE(TypeSite, types), acc); value.is_hole()) {
+    NEXT();
   }
   const FunctionInfo* info = info_of(registers);
   const bytecode::JumpTable& table = info->code->jump_tables[instruction.table];
-  const uint32_t index = static_cast<uint32_t>(value) - static_cast<uint32_t>(table.first_value);
+  const uint32_t index = static_cast<uint32_t>(value.as_int32()) - static_cast<uint32_t>(table.first_value);
   if (index >= table.targets.size()) NEXT();
   pc = info->instructions + table.targets[index];
   DISPATCH();
 }
 
-HANDLER(Return) {
-  static_cast<void>(pc);
-  return acc;
-}
+HANDLER(Return) { return acc; }
 
 HANDLER(Throw) {
   save_position(registers, pc);
   static_cast<void>(throw_value(rt, acc));
-  TAIL_CALL(unwind);
+  UNWIND();
 }
 
 HANDLER(ReThrow) {
   rt.exception = acc;
-  TAIL_CALL(unwind);
+  UNWIND();
 }
 
 }  // namespace shoal::interpreter

@@ -4,8 +4,11 @@
 // A handler has only the fast path, and no stack frame if it can help it. For all else it tail-calls a slow twin, which
 // leaves the semantics to runtime/. Either path records feedback. Where one instruction nearly always follows another,
 // the first handler peeks at the next opcode and does both, which saves an indirect jump.
+//
+// The handlers are compiled a second time with SHOAL_SINGLE_STEP, as the functions of steps.h.
 #pragma once
 
+#include "interpreter/steps.h"
 #include "runtime/feedback.h"
 #include "runtime/frame.h"
 #include "runtime/function_info.h"
@@ -18,27 +21,40 @@ using bytecode::Register;
 namespace op = bytecode::op;
 
 // The first four stay in registers that calls to the runtime preserve.
-#define HANDLER_PARAMETERS                                                                   \
-  const uint8_t *pc, [[maybe_unused]] Value *registers, [[maybe_unused]] uint64_t *feedback, \
+#define HANDLER_PARAMETERS                                                                                    \
+  [[maybe_unused]] const uint8_t *pc, [[maybe_unused]] Value *registers, [[maybe_unused]] uint64_t *feedback, \
       [[maybe_unused]] Runtime &rt, [[maybe_unused]] Value acc
+#define SLOW_PATH(name) [[gnu::noinline]] HANDLER_FUNCTION(name)
+#define TAIL_CALL(...) [[clang::musttail]] return (__VA_ARGS__)(pc, registers, feedback, rt, acc)
+
+#ifdef SHOAL_SINGLE_STEP
+
+#define HANDLER_FUNCTION(name) Value name(HANDLER_PARAMETERS)
+#define HANDLER(Name) HANDLER_FUNCTION(step_##Name)
+#define DISPATCH() return acc
+#define UNWIND() return Value::thrown()
+#define NEXT_IS(Name) false
+
+#else
+
 #define HANDLER_FUNCTION(name) [[clang::preserve_none]] Value name(HANDLER_PARAMETERS)
 #define HANDLER(Name) HANDLER_FUNCTION(handle_##Name)
-#define SLOW_PATH(name) [[gnu::noinline]] HANDLER_FUNCTION(name)
-
-using Handler = Value(__attribute__((preserve_none)) *)(HANDLER_PARAMETERS);
+#define DISPATCH() TAIL_CALL(kHandlers[*pc])
+#define UNWIND() TAIL_CALL(unwind)
+#define NEXT_IS(Name) (static_cast<Opcode>(*pc) == Opcode::Name)
 
 // An opcode with no handler fails to link.
 #define OP(Name, ...) HANDLER(Name);
 #include "bytecode/opcodes.def"
 #undef OP
 
+using Handler = Value(__attribute__((preserve_none)) *)(HANDLER_PARAMETERS);
 [[gnu::visibility("hidden")]] extern const Handler kHandlers[];
 
 // Goes to the handler of the pending exception, or returns Value::thrown().
 HANDLER_FUNCTION(unwind);
 
-#define TAIL_CALL(...) [[clang::musttail]] return (__VA_ARGS__)(pc, registers, feedback, rt, acc)
-#define DISPATCH() TAIL_CALL(kHandlers[*pc])
+#endif
 
 // The macros below expect the current instruction in `instruction`.
 #define DECODE(...) const auto& instruction = *reinterpret_cast<const __VA_ARGS__*>(pc)
@@ -56,7 +72,7 @@ HANDLER_FUNCTION(unwind);
   do {                                                                        \
     acc = (__VA_ARGS__);                                                      \
     pc += sizeof instruction;                                                 \
-    if (static_cast<Opcode>(*pc) != Opcode::Star) DISPATCH();                 \
+    if (!NEXT_IS(Star)) DISPATCH();                                           \
     registers[index_of(reinterpret_cast<const op::Star*>(pc)->target)] = acc; \
     pc += sizeof(op::Star);                                                   \
     DISPATCH();                                                               \
@@ -75,18 +91,18 @@ HANDLER_FUNCTION(unwind);
   } while (false)
 
 // Sets the accumulator to a boolean, and does a JumpIfTrue or JumpIfFalse that follows.
-#define PRODUCE_TEST(...)                                             \
-  do {                                                                \
-    const bool holds = (__VA_ARGS__);                                 \
-    acc = Value::boolean(holds);                                      \
-    pc += sizeof instruction;                                         \
-    {                                                                 \
-      DECODE(op::JumpIfFalse);                                        \
-      if (instruction.opcode == Opcode::JumpIfFalse) [[likely]]       \
-        BRANCH_IF(!holds);                                            \
-      if (instruction.opcode == Opcode::JumpIfTrue) BRANCH_IF(holds); \
-    }                                                                 \
-    DISPATCH();                                                       \
+#define PRODUCE_TEST(...)                        \
+  do {                                           \
+    const bool holds = (__VA_ARGS__);            \
+    acc = Value::boolean(holds);                 \
+    pc += sizeof instruction;                    \
+    {                                            \
+      DECODE(op::JumpIfFalse);                   \
+      if (NEXT_IS(JumpIfFalse)) [[likely]]       \
+        BRANCH_IF(!holds);                       \
+      if (NEXT_IS(JumpIfTrue)) BRANCH_IF(holds); \
+    }                                            \
+    DISPATCH();                                  \
   } while (false)
 
 // The value of a Result, or else on to the exception's handler.
@@ -94,7 +110,7 @@ HANDLER_FUNCTION(unwind);
   __extension__({                                \
     auto outcome = (__VA_ARGS__);                \
     if (!outcome) [[unlikely]]                   \
-      TAIL_CALL(unwind);                         \
+      UNWIND();                                  \
     ::shoal::detail::unwrap(std::move(outcome)); \
   })
 

@@ -3,9 +3,11 @@
 
 #include <algorithm>
 
+#include "base/arithmetic.h"
 #include "interpreter/handlers.h"
 #include "runtime/array.h"
 #include "runtime/compiler.h"
+#include "runtime/conversions.h"
 
 namespace shoal::interpreter {
 
@@ -33,7 +35,8 @@ size_t frame_size(size_t register_count) {
   return sizeof(InterpreterFrame) + (register_count + kClearedTogether) * sizeof(Value);
 }
 
-// What few calls need once their frame is linked.
+}  // namespace
+
 [[gnu::noinline]] void finish_entering(InterpreterFrame& frame, std::span<const Value> arguments) {
   Function* function = frame.function();
   FunctionInfo* info = function->info();
@@ -49,7 +52,30 @@ size_t frame_size(size_t register_count) {
   info->countdown = INT32_MAX;
 }
 
-}  // namespace
+Value offer_loop(InterpreterFrame& frame, const uint8_t* pc) {
+  frame.pc = pc;
+  const FunctionInfo* info = frame.function()->info();
+  Runtime& rt = *info->runtime;
+  if (rt.compiler == nullptr) {
+    info->feedback_at<LoopSite>(reinterpret_cast<const op::JumpLoop*>(pc)->site).countdown = INT32_MAX;
+  } else if (const LoopEntry entry = rt.compiler->loop_is_warm(&frame)) {
+    rt.top_frame = frame.caller;
+    return entry(&frame);
+  }
+  return Value::hole();
+}
+
+bool test_truth(TypeSite& site, Value value) {
+  record(site, value.type());
+  return to_boolean(value);
+}
+
+Value to_case_label(TypeSite& site, Value value) {
+  record(site, value.type());
+  // Adding zero turns -0, which matches 0, into 0.
+  const std::optional<int32_t> integer = value.is_number() ? exact_int32(value.as_number() + 0.0) : std::nullopt;
+  return integer ? Value::int32(*integer) : Value::hole();
+}
 
 Value enter(Callable* callee, Value receiver, uint32_t count, const Value* arguments, Value new_target) {
   auto* function = callee->as<Function>();

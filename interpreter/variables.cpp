@@ -35,7 +35,7 @@ SLOW_PATH(store_global_slowly) {
 SLOW_PATH(throw_for_hole) {
   DECODE(op::ThrowIfHole);
   static_cast<void>(throw_uninitialized(rt, save_position(registers, pc)->name_at(instruction.name)));
-  TAIL_CALL(unwind);
+  UNWIND();
 }
 
 SLOW_PATH(convert_this_slowly) {

@@ -24,6 +24,11 @@ disassembler_module = shared_module(
 jit_lib = static_library(
   'jit',
   files(
+    'baseline/arithmetic.cpp',
+    'baseline/baseline.cpp',
+    'baseline/control.cpp',
+    'baseline/properties.cpp',
+    'baseline/variables.cpp',
     'builder/allocation.cpp',
     'builder/arithmetic.cpp',
     'builder/calls.cpp',
