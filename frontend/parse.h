@@ -26,7 +26,7 @@ enum class Goal : uint8_t {
   SkippedFunction,
 };
 
-// Returns what is wrong with a regular expression literal, if anything.
+// Returns the message of a regular expression literal's error, if it has one.
 using RegExpValidator = std::optional<std::string> (*)(std::u16string_view pattern, std::u16string_view flags);
 
 struct ParseOptions {

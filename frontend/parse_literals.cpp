@@ -1,4 +1,5 @@
 // Literals of every kind, and the property names that object literals share with classes and patterns.
+#include "base/unicode.h"
 #include "frontend/parser.h"
 
 namespace shoal::frontend {
@@ -30,7 +31,7 @@ Parser::Expression Parser::parse_regexp() {
   // The pre-parser has already checked a skipped function.
   if (options_.validate_regexp != nullptr && request_.goal != Goal::SkippedFunction) {
     if (const std::optional<std::string> problem = options_.validate_regexp(pattern, flags)) {
-      return fail("Invalid regular expression: {}: " + *problem, scanner_.text());
+      return fail("{}", utf8_to_utf16(*problem));
     }
   }
   Node* node = make<RegExpLiteral>(position(), pattern, flags);

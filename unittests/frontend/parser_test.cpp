@@ -121,8 +121,7 @@ TEST(Parser, AsksTheCallerAboutRegularExpressions) {
   const auto refuse = [](std::u16string_view pattern, std::u16string_view flags) {
     return std::optional(utf16_to_utf8(pattern) + " with " + utf16_to_utf8(flags));
   };
-  EXPECT_EQ(error_in("() => /a/g", Goal::Script, {.validate_regexp = refuse})->message,
-            "Invalid regular expression: /a/g: a with g");
+  EXPECT_EQ(error_in("() => /a/g", Goal::Script, {.validate_regexp = refuse})->message, "a with g");
 }
 
 TEST(Parser, RefusesDeepNesting) {
