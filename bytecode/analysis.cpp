@@ -76,7 +76,7 @@ void Analysis::find_blocks_and_loops() {
     starts.add(instruction.next());
     for_each_target(code_, instruction, [&](Offset target) {
       starts.add(target);
-      if (instruction.opcode() == Opcode::JumpLoop) loops_.push_back({target, instruction.next(), BitSet(bits), true});
+      if (instruction.opcode() == Opcode::JumpLoop) loops_.push_back({target, instruction.next(), BitSet(bits), false});
     });
   });
   std::ranges::sort(
@@ -90,9 +90,9 @@ void Analysis::find_blocks_and_loops() {
 
     while (!open.empty() && !open.back()->contains(instruction.offset())) open.pop_back();
     for (; next_loop != loops_.end() && next_loop->header == instruction.offset(); ++next_loop) {
-      if (!open.empty()) open.back()->is_innermost = false;
       open.push_back(&*next_loop);
     }
+    for (Loop* loop : open) loop->resumes |= instruction.opcode() == Opcode::ResumeGenerator;
     for_each_access(code_, instruction, Access::Write, [&](uint32_t bit) {
       for (Loop* loop : open) loop->assigned.add(bit);
     });

@@ -12,7 +12,7 @@ struct Loop {
   Offset header;
   Offset end;       // The offset after its JumpLoop.
   BitSet assigned;  // The registers that the loop writes.
-  bool is_innermost;
+  bool resumes;     // A generator comes back into it.
 
   bool contains(Offset offset) const { return header <= offset && offset < end; }
 };

@@ -81,7 +81,8 @@ void Builder::arrive() {
 void Builder::begin_loop(const bytecode::Loop& loop) {
   OpenLoop& open = open_loops_.emplace_back(&loop, nullptr);
   if (!a_.is_reachable()) return;
-  a_.add(Op::LoopEntry, {frame_state(false)});
+  // Nothing is hoisted to where a resuming generator passes with its registers still unset.
+  if (!loop.resumes) a_.add(Op::LoopEntry, {frame_state(false)});
   open.node = a_.begin_loop();
   forget_unstable_shapes();
   facts_.checkpoint = nullptr;
