@@ -1,6 +1,7 @@
 // The Array constructor, the tables of Array (23.1), and array iterators.
 #include "builtins/array_methods.h"
 #include "builtins/buffers.h"
+#include "builtins/leaves.h"
 
 namespace shoal {
 namespace {
@@ -166,6 +167,17 @@ constexpr Row kIteratorRows[] = {
     Row::tag("Array Iterator"),
 };
 
+bool can_step_in_leaf(Runtime& rt, ArrayIterator* iterator) {
+  if (!iterator->iterated) return true;
+  auto* array = iterator->iterated->try_as<Array>();
+  if (!array || !iterator->index.is_int32() || !can_yield_in_leaf(rt, iterator->yields)) return false;
+  const uint32_t index = iterator->index.as_int32();
+  return index >= array->length || !peek_element(array, index).is_hole();
+}
+
+constexpr LeafMethod kLeaves[] = {
+    leaf_iterator<ArrayIterator, array_iterator_step, can_step_in_leaf>("ArrayIterator.next")};
+
 constexpr BuiltinObject kTables[] = {
     constructor_table(Intrinsic::Array, "Array", array_constructor, 1, kConstructorRows, Intrinsic::FunctionPrototype,
                       Known::ArrayConstructor),
@@ -186,6 +198,9 @@ Object* make_array_iterator(Runtime& rt, Object* iterated, Yields yields) {
   return iterator;
 }
 
-void install_array(Runtime& rt) { rt.add_builtins(kTables); }
+void install_array(Runtime& rt) {
+  rt.add_builtins(kTables);
+  add_leaves(rt, kLeaves);
+}
 
 }  // namespace shoal

@@ -1,6 +1,7 @@
 // Map (24.1), Set (24.2) and their iterators.
 #include "builtins/collections.h"
 
+#include "builtins/leaves.h"
 namespace shoal {
 namespace {
 
@@ -182,6 +183,30 @@ constexpr Row kSetIteratorRows[] = {
     Row::tag("Set Iterator"),
 };
 
+template <typename T>
+bool has_room(Runtime&, Value receiver, Value, Value) {
+  return receiver.is<T>() && receiver.as<T>()->table->size < HashTable::kMaxSize;
+}
+
+template <typename Iterator>
+bool can_step_in_leaf(Runtime& rt, Iterator* iterator) {
+  return can_yield_in_leaf(rt, iterator->yields);
+}
+
+constexpr LeafMethod kLeaves[] = {
+    leaf_method<map_get, has_receiver<MapObject>>("Map.get"),
+    leaf_method<map_set, has_room<MapObject>>("Map.set", types::kPlainObject),
+    leaf_method<collection_has<MapObject>, has_receiver<MapObject>>("Map.has", types::kBoolean),
+    leaf_method<collection_delete<MapObject>, has_receiver<MapObject>>("Map.delete", types::kBoolean),
+    leaf_method<collection_size<MapObject>, has_receiver<MapObject>>("Map.size", types::kInt32),
+    leaf_method<set_add, has_room<SetObject>>("Set.add", types::kPlainObject),
+    leaf_method<collection_has<SetObject>, has_receiver<SetObject>>("Set.has", types::kBoolean),
+    leaf_method<collection_delete<SetObject>, has_receiver<SetObject>>("Set.delete", types::kBoolean),
+    leaf_method<collection_size<SetObject>, has_receiver<SetObject>>("Set.size", types::kInt32),
+    leaf_iterator<MapIterator, collection_iterator_step, can_step_in_leaf>("MapIterator.next"),
+    leaf_iterator<SetIterator, collection_iterator_step, can_step_in_leaf>("SetIterator.next"),
+};
+
 constexpr BuiltinObject kTables[] = {
     constructor_table(Intrinsic::Map, "Map", collection_constructor<MapObject, Intrinsic::MapPrototype>, 0, kMapRows),
     object_table(Intrinsic::MapPrototype, kMapPrototypeRows),
@@ -251,6 +276,7 @@ Result<Value> fill_collection(Runtime& rt, Object* collection, Value iterable, b
 void install_collections(Runtime& rt) {
   HashTable::set_layout(rt);
   rt.add_builtins(kTables);
+  add_leaves(rt, kLeaves);
 }
 
 }  // namespace shoal

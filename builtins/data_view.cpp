@@ -1,5 +1,6 @@
 // DataView (25.3).
 #include "builtins/buffers.h"
+#include "builtins/leaves.h"
 
 namespace shoal {
 namespace {
@@ -120,6 +121,20 @@ constexpr Row kPrototypeRows[] = {
 };
 #undef ACCESSORS
 
+template <ElementType kType>
+bool reads_within_bounds(Runtime&, Value receiver, Value offset, Value) {
+  const auto* view = receiver.try_as<DataView>();
+  return view && !view->buffer->is_resizable && !view->buffer->is_detached && offset.is_int32() &&
+         offset.as_int32() >= 0 && offset.as_int32() + size_of(kType) <= view->fixed_length;
+}
+
+#define LEAF(Name)                                                                                            \
+  leaf_method<data_view_get<ElementType::Name>, reads_within_bounds<ElementType::Name>>("DataView.get" #Name, \
+                                                                                        types::kNumber)
+constexpr LeafMethod kLeaves[] = {LEAF(Int8),  LEAF(Uint8),  LEAF(Int16),   LEAF(Uint16),
+                                  LEAF(Int32), LEAF(Uint32), LEAF(Float32), LEAF(Float64)};
+#undef LEAF
+
 constexpr BuiltinObject kTables[] = {
     constructor_table(Intrinsic::DataView, "DataView", data_view_constructor, 1, kConstructorRows),
     object_table(Intrinsic::DataViewPrototype, kPrototypeRows),
@@ -127,6 +142,9 @@ constexpr BuiltinObject kTables[] = {
 
 }  // namespace
 
-void install_data_view(Runtime& rt) { rt.add_builtins(kTables); }
+void install_data_view(Runtime& rt) {
+  rt.add_builtins(kTables);
+  add_leaves(rt, kLeaves);
+}
 
 }  // namespace shoal

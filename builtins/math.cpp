@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "base/arithmetic.h"
+#include "builtins/leaves.h"
 #include "builtins/library_state.h"
 #include "builtins/support.h"
 #include "runtime/iteration.h"
@@ -177,10 +178,24 @@ constexpr Row kRows[] = {
     Row::tag("Math"),
 };
 
+bool is_any_call(Runtime&, Value, Value, Value) { return true; }
+bool takes_number(Runtime&, Value, Value first, Value) { return first.is_number(); }
+
+constexpr LeafMethod kLeaves[] = {
+    leaf_method<math_random, is_any_call>("Math.random", types::kDouble),
+    leaf_method<unary<js_sign>, takes_number>("Math.sign", types::kNumber),
+    leaf_method<unary<std::log2>, takes_number>("Math.log2", types::kNumber),
+    leaf_method<unary<std::log10>, takes_number>("Math.log10", types::kNumber),
+    leaf_method<unary<std::tanh>, takes_number>("Math.tanh", types::kNumber),
+};
+
 constexpr BuiltinObject kTables[] = {object_table(Intrinsic::Math, kRows)};
 
 }  // namespace
 
-void install_math(Runtime& rt) { rt.add_builtins(kTables); }
+void install_math(Runtime& rt) {
+  rt.add_builtins(kTables);
+  add_leaves(rt, kLeaves);
+}
 
 }  // namespace shoal

@@ -1,5 +1,6 @@
 // String (22.1): the constructor, the methods that take a string apart or lengthen it, and string iterators.
 #include "builtins/array_like.h"
+#include "builtins/leaves.h"
 #include "builtins/string_methods.h"
 
 namespace shoal {
@@ -265,6 +266,29 @@ constexpr Row kIteratorRows[] = {
     Row::tag("String Iterator"),
 };
 
+bool is_index(Value value) { return value.is_number() || value.is_undefined(); }
+bool takes_indices(Runtime&, Value receiver, Value first, Value second) {
+  return receiver.is_string() && is_index(first) && is_index(second);
+}
+bool takes_text(Runtime&, Value receiver, Value first, Value second) {
+  return receiver.is_string() && first.is_string() && is_index(second);
+}
+bool can_step_in_leaf(Runtime&, StringIterator*) { return true; }
+
+constexpr LeafMethod kLeaves[] = {
+    leaf_method<on_string<string_at>, takes_indices>("String.at"),
+    leaf_method<on_string<string_code_point_at>, takes_indices>("String.codePointAt",
+                                                                types::kInt32 | types::kUndefined),
+    leaf_method<on_string<string_slice>, takes_indices>("String.slice", types::kString),
+    leaf_method<on_string<string_substr>, takes_indices>("String.substr", types::kString),
+    leaf_method<on_string<string_substring>, takes_indices>("String.substring", types::kString),
+    leaf_method<on_string<string_ends_with>, takes_text>("String.endsWith", types::kBoolean),
+    leaf_method<on_string<string_includes>, takes_text>("String.includes", types::kBoolean),
+    leaf_method<on_string<string_index_of>, takes_text>("String.indexOf", types::kInt32),
+    leaf_method<on_string<string_starts_with>, takes_text>("String.startsWith", types::kBoolean),
+    leaf_iterator<StringIterator, string_iterator_step, can_step_in_leaf>("StringIterator.next", types::kString),
+};
+
 constexpr BuiltinObject kTables[] = {
     constructor_table(Intrinsic::String, "String", string_constructor, 1, kConstructorRows),
     {.id = Intrinsic::StringPrototype, .kind = CellKind::StringObject, .properties = kPrototypeRows},
@@ -275,6 +299,9 @@ constexpr BuiltinObject kTables[] = {
 
 }  // namespace
 
-void install_string(Runtime& rt) { rt.add_builtins(kTables); }
+void install_string(Runtime& rt) {
+  rt.add_builtins(kTables);
+  add_leaves(rt, kLeaves);
+}
 
 }  // namespace shoal

@@ -57,9 +57,7 @@ Result<String*> join_strings(Runtime& rt, std::initializer_list<StringView> part
 }
 
 Array* make_pair(Runtime& rt, Value first, Value second) {
-  const ElementsKind kind =
-      first.is_int32() && second.is_int32() ? ElementsKind::PackedInt32 : ElementsKind::PackedValues;
-  const ShapeId shape = rt.realm().array_shape(kind)->id;
+  const ShapeId shape = rt.realm().array_shape(ElementsKind::PackedValues)->id;
   ValueArray* store = allocate_values(rt, 2);
   store->data()[0] = first;
   store->data()[1] = second;

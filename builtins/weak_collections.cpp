@@ -2,6 +2,7 @@
 #include "builtins/weak_collections.h"
 
 #include "builtins/collections.h"
+#include "builtins/leaves.h"
 #include "builtins/library_state.h"
 
 namespace shoal {
@@ -223,6 +224,12 @@ constexpr Row kRegistryPrototypeRows[] = {
     Row::tag("FinalizationRegistry"),
 };
 
+constexpr LeafMethod kLeaves[] = {
+    leaf_method<weak_map_get, has_receiver<WeakMap>>("WeakMap.get"),
+    leaf_method<weak_has<WeakMap>, has_receiver<WeakMap>>("WeakMap.has", types::kBoolean),
+    leaf_method<weak_has<WeakSet>, has_receiver<WeakSet>>("WeakSet.has", types::kBoolean),
+};
+
 constexpr BuiltinObject kTables[] = {
     constructor_table(Intrinsic::WeakMap, "WeakMap", weak_constructor<WeakMap, Intrinsic::WeakMapPrototype>, 0,
                       kWeakMapRows),
@@ -295,6 +302,7 @@ void install_weak_collections(Runtime& rt) {
   rt.heap.set_layout(static_cast<uint8_t>(CellKind::WeakTable),
                      {.raw_begin = 1, .raw_end = 2, .holds_ephemerons = true});
   rt.add_builtins(kTables);
+  add_leaves(rt, kLeaves);
 }
 
 }  // namespace shoal

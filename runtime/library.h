@@ -12,6 +12,20 @@ namespace shoal {
 
 struct Promise;
 
+// A way for optimized code to call a built-in method with no frame, and without forgetting what it knows of the heap.
+// It may allocate, but runs no JavaScript, never throws, and changes nothing that optimized code reads. It declines,
+// having done nothing, any call in which the method might.
+struct LeafMethod {
+  static constexpr Value kDeclined = Value::thrown();
+
+  std::string_view name;
+  NativeCode method;
+  Value (*code)(Runtime& rt, Value receiver, Value first, Value second);
+  TypeSet result;
+  // For an iterator's `next`: it gives the bare value, or the hole at the end, and the caller makes the result object.
+  bool is_iterator_step = false;
+};
+
 class Library {
  public:
   explicit Library(gc::Heap& heap) : rejected_promises(heap) {}
@@ -25,6 +39,15 @@ class Library {
 
   // See stand_ins.h. Null if there is none to be had.
   virtual Function* make_stand_in(NativeFunction* method) = 0;
+
+  const LeafMethod* find_leaf(NativeCode method) const {
+    for (const std::span<const LeafMethod> table : leaf_tables)
+      for (const LeafMethod& leaf : table)
+        if (leaf.method == method) return &leaf;
+    return nullptr;
+  }
+
+  std::vector<std::span<const LeafMethod>> leaf_tables;
 
   // Those rejected while they had no handler, oldest first. Some may have got one since.
   gc::RootedVector<Promise*> rejected_promises;

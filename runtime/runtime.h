@@ -44,6 +44,7 @@ class Runtime {
 
   // The realm of the innermost running function. With several realms, this looks at the stack.
   Realm& realm() { return only_realm_ ? *only_realm_ : find_realm(); }
+  Realm* only_realm() const { return only_realm_; }  // Null if there are several.
   Object* intrinsic(Intrinsic id) { return realm().intrinsic(id); }
 
   Shape* shape(ShapeId id) { return static_cast<Shape*>(heap.shape(id)); }

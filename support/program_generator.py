@@ -34,6 +34,7 @@ Old.prototype.size = function (k) { return k; };
 Old.prototype.z = 5;
 var scale = 3, state = 0, fuse = -1;
 let offset = 1;
+const table = new Map([[0, 1], ['a', 0.5]]);
 function tick(v) {
   if (--fuse === 0) CHANGES[state++ % CHANGES.length]();
   return v;
@@ -55,6 +56,7 @@ TYPED = ["Int8", "Uint8", "Uint8Clamped", "Int16", "Uint16", "Int32", "Uint32", 
 FIELDS = ["x", "x", "y", "y", "z", "w", "both"]
 OPERATORS = ["+", "+", "-", "-", "*", "*", "/", "%", "&", "|", "^", "<<", ">>", ">>>"]
 COMPARISONS = ["<", "<=", ">", ">=", "==", "!=", "===", "!=="]
+VISITORS = ["every", "filter", "find", "findIndex", "forEach", "map", "some"]
 MATH = ["abs", "floor", "ceil", "round", "trunc", "sqrt", "fround", "clz32"]
 
 # The letter that starts a variable's name says what it holds: a number, any value, an object, an array or a string.
@@ -195,8 +197,23 @@ class Generator:
 
     def for_of(self, depth: int) -> str:
         items = self.choose([(3, lambda: f"{self.variable('a')}.slice(0, 5)"),
+                             (1, lambda: f"{self.variable('a')}.slice(0, 3).{self.pick(['keys', 'entries'])}()"),
+                             (1, lambda: f"new Set({self.variable('a')}.slice(0, 5))"),
                              (1, lambda: f"(function* () {{ for (let k = 0; k < 3; k++) yield k * {self.number(0)}; }})()")])
         return f"for (let {self.declare('v')} of {items}) {self.block(depth, 'v')}"
+
+    def array_method(self) -> str:
+        target, array = self.variable("v"), self.variable("a")
+        name = self.pick([*VISITORS, "reduce"])
+        initial = f", {self.number(0)}" if name == "reduce" else ""
+        parameters = f"{self.declare('v')}, {self.declare('v')}"
+        body = f"{self.assignment()} return {self.value(1)};"
+        del self.names[-2:]
+        return f"{target} = {array}.{name}(({parameters}) => {{ {body} }}{initial});"
+
+    def table_method(self) -> str:
+        name = self.pick(["get", "has", "set", "delete"])
+        return f"{self.variable('v')} = table.{name}({self.value(0)}, {self.value(1)});"
 
     def try_statement(self, depth: int) -> str:
         body = f"{{ {self.block(depth)} fail({self.condition(0)}); {self.block(depth)} }}"
@@ -213,6 +230,7 @@ class Generator:
             (0.7, lambda: f"if (Array.isArray(a0) && a0.length < 20) a0.push({self.value(1)});"),
             (0.3, lambda: f"if (Array.isArray(a0)) {self.variable('v')} = a0.pop();"),
             (0.3, lambda: f"[{self.variable('v')}, {self.variable('v')}] = {self.array(1)};"),
+            (0.7, self.array_method), (0.5, self.table_method),
             (0.1, lambda: f"delete {self.variable('o')}.{self.pick(FIELDS)};"),
             (0.3, lambda: f"if ({self.condition(1)}) return {self.value(1)};"),
             (0.7 if self.counters else 0, lambda: f"if ({self.condition(1)}) {self.pick(['break', 'continue'])};"),

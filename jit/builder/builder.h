@@ -13,6 +13,7 @@
 #include "bytecode/analysis.h"
 #include "jit/builder/build_graph.h"
 #include "jit/function_record.h"
+#include "runtime/library.h"
 
 namespace shoal::jit {
 
@@ -277,6 +278,7 @@ class Builder {
   Node* call_math(const Call& call, Known known);
   Node* call_array_method(const Call& call, Known known);
   Node* call_string_method(const Call& call, Known known);
+  Node* call_as_leaf(const Call& call, const LeafMethod& leaf);
   bool is_int32_argument(Node* value);
 
   Building& building_;

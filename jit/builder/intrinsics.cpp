@@ -167,6 +167,34 @@ Node* Builder::call_string_method(const Call& call, Known known) {
                    failures().has(ExitReason::OutOfBounds) ? outside : nullptr);
 }
 
+Node* Builder::call_as_leaf(const Call& call, const LeafMethod& leaf) {
+  Shape* result_shape = function_->realm->iterator_result_shape;
+  if (!call.new_target->is_constant(boxing::kUndefined) || !may_guess(ExitReason::WrongValue) ||
+      (leaf.is_iterator_step && !result_shape))
+    return nullptr;
+  const auto argument = [&](size_t index) {
+    return index < call.arguments.size() ? call.arguments[index] : undefined();
+  };
+  const ir::ExitPlan declined{checkpoint(), ExitReason::WrongValue, ir::Hoisting::Forbidden};
+  Node* word = call_leaf({leaf.name, reinterpret_cast<uint64_t>(leaf.code)}, {call.receiver, argument(0), argument(1)});
+  // Not a guard, since it must be safe to fail one of those needlessly.
+  Fork accepted = fork_unless(a_.add(Op::Equal, {a_.bitcast(word, Rep::Int64), a_.int64(LeafMethod::kDeclined.bits())}),
+                              ir::kUnlikely);
+  a_.exit(declined);
+  resume(std::move(accepted));
+
+  Node* result = a_.narrow(word, leaf.result | (leaf.is_iterator_step ? types::kHole : types::kNone));
+  if (leaf.is_iterator_step) {
+    Node* is_done = a_.is(result, types::kHole);
+    Node* value = choose(is_done, [&] { return undefined(); }, [&] { return a_.narrow(result, leaf.result); }, 0.1);
+    result = allocate_object(result_shape, {{heap_.view(*result_shape->at(0)).access, value},
+                                            {heap_.view(*result_shape->at(1)).access, box(is_done)}});
+  }
+  // The call may have changed what only leaves read, so it must not be made again.
+  facts_.checkpoint = nullptr;
+  return result;
+}
+
 Node* Builder::call_known(const Call& call, Known known) {
   if (known == Known::ArrayConstructor) return array_of_length(call);
   if (!call.new_target->is_constant(boxing::kUndefined)) return nullptr;
