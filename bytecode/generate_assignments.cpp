@@ -96,10 +96,10 @@ void Generator::store(const Place& place, Store store) {
   if (node.is<ast::Identifier>()) return store_identifier(place, store);
   set_position(node.position);
   if (node.is<ast::PrivateMember>()) return store_private(place);
-  if (node.is<ast::SuperMember>()) {
+  if (node.is<ast::SuperMember>() || is_stricter_than_function()) {
+    const Register receiver = node.is<ast::SuperMember>() ? place.receiver : place.object;
     const Argument key = place.name ? Argument(*place.name) : Argument(place.key);
-    return call_runtime(RuntimeFunction::StoreToSuper,
-                        {place.object, key, place.receiver, kAccumulator, scope_->is_strict});
+    return call_runtime(RuntimeFunction::StoreToSuper, {place.object, key, receiver, kAccumulator, scope_->is_strict});
   }
   if (place.name) return emit<op::StaNamedProperty>(place.object, string_constant(*place.name));
   emit<op::StaKeyedProperty>(place.object, place.key);

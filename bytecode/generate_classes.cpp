@@ -31,7 +31,7 @@ void Generator::visit(const ast::ClassLiteral& node) { generate_class(node, {});
 // ECMA-262 15.7.14
 void Generator::generate_class(const ast::ClassLiteral& node, const Naming& naming) {
   const Temporaries temporaries(this);
-  const Naming class_naming = node.name_scope != nullptr ? Naming{.text = node.name} : naming;
+  const Naming class_naming = !node.name.empty() ? Naming{.text = node.name} : naming;
   const RegisterRange parts = new_registers(node.heritage != nullptr ? 3 : 2);
   const Register constructor = parts[0];
   const Register prototype = parts[1];
@@ -55,7 +55,7 @@ void Generator::generate_class(const ast::ClassLiteral& node, const Naming& nami
       create_method(*node.instance_initializer, prototype);
       store_variable(*node.initializer_variable);
     }
-    if (node.name_scope != nullptr) {
+    if (!node.name.empty()) {
       load(constructor);
       store_variable(*node.name_scope->first_variable);
     }

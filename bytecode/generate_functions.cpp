@@ -265,7 +265,7 @@ void Generator::create_method(const ast::FunctionLiteral& function, Register hom
 
 bool Generator::is_anonymous_definition(const ast::Node& value) {
   if (const auto* function = value.as_if<ast::FunctionLiteral>()) return function->is_anonymous;
-  return value.is<ast::ClassLiteral>() && value.as<ast::ClassLiteral>().name_scope == nullptr;
+  return value.is<ast::ClassLiteral>() && value.as<ast::ClassLiteral>().name.empty();
 }
 
 // NamedEvaluation

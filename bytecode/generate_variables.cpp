@@ -205,6 +205,7 @@ void Generator::store_static(const ast::Identifier& identifier, Store store) {
   const Text name = identifier.name->text();
   if (variable == nullptr) {
     set_position(identifier.position);
+    if (is_stricter_than_function()) return call_runtime(RuntimeFunction::StoreGlobalStrictly, {name, kAccumulator});
     return emit<op::StaGlobal>(string_constant(name));
   }
   if (store == Store::Initialize) {

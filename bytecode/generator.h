@@ -203,6 +203,8 @@ class Generator : Emitter {
   void store_identifier(const Place& place, Store store);
   void delete_identifier(const ast::Identifier& identifier);
   std::optional<Register> register_of(const ast::Node& node) const;
+  // In the heritage or a computed key of a class in sloppy code. The instructions that store go by their function.
+  bool is_stricter_than_function() const { return scope_->is_strict && !header_.is_strict; }
   bool is_global(const ast::Node& node, Text name) const;
 
   // generate_expressions.cpp

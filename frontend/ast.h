@@ -158,8 +158,8 @@ struct FunctionLiteral : Node {
 };
 
 struct ClassLiteral : Node {
-  Text name;
-  Scope* name_scope;  // Null if the class is anonymous.
+  Text name;  // Empty if the class is anonymous.
+  Scope* name_scope;
   Scope* body_scope;
   Node* heritage;
   FunctionLiteral* constructor;

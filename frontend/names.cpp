@@ -37,7 +37,8 @@ NameTable::NameTable(Arena& arena) : arena_(arena), entries_(kInitialCapacity), 
 
 Name* NameTable::add(Entry& entry, std::u16string_view text, uint32_t hash) {
   const auto length = static_cast<uint32_t>(text.size());
-  Name* name = arena_.make<Name>(Name{text.data(), length});
+  Name* name = new (arena_.allocate(sizeof(Name) + length * sizeof text[0])) Name{length};
+  text.copy(reinterpret_cast<char16_t*>(name + 1), length);
   entry = {name, hash, length};
   if (++count_ * 2 <= entries_.size()) return name;
 

@@ -17,7 +17,6 @@ struct Variable;
 struct Name {
   static constexpr uint32_t kNoIndex = UINT32_MAX;
 
-  const char16_t* characters;
   uint32_t length;
   Token token = Token::Identifier;
   bool is_implicit = false;           // Bound by every function but an arrow, with no declaration.
@@ -25,8 +24,10 @@ struct Name {
   uint32_t last_reference = 0;        // A hint: where the scope builder last listed a use of it.
   uint32_t summary_index = kNoIndex;  // Its place among the names of the script's function summaries.
 
-  std::u16string_view text() const { return {characters, length}; }
-  bool is_private() const { return length != 0 && characters[0] == '#'; }
+  // They follow the Name, so that comparing them touches no other cache line.
+  const char16_t* characters() const { return reinterpret_cast<const char16_t*>(this + 1); }
+  std::u16string_view text() const { return {characters(), length}; }
+  bool is_private() const { return length != 0 && characters()[0] == '#'; }
 };
 
 // The same on every run, since scope descriptions are sorted by it and stored.
@@ -52,13 +53,12 @@ class NameTable {
  public:
   explicit NameTable(Arena& arena);
 
-  // The text must outlive the table.
   SHOAL_INLINE Name* intern(std::u16string_view text) {
     const uint32_t hash = hash_name(text);
     for (uint32_t index = hash;; ++index) {
       Entry& entry = entries_[index & mask_];
       if (entry.name == nullptr) return add(entry, text, hash);
-      if (entry.hash == hash && entry.length == text.size() && same_characters(entry.name->characters, text)) {
+      if (entry.hash == hash && entry.length == text.size() && same_characters(entry.name->characters(), text)) {
         return entry.name;
       }
     }

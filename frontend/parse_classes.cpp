@@ -1,6 +1,6 @@
 // Classes (ECMA-262 15.7).
 //
-// A class has up to two scopes: one for its own name, which the heritage sees, and one for private names, which it does
+// A class has two scopes: one for its own name, which the heritage sees, and one for private names, which it does
 // not. Field initializers and static blocks are gathered into two made-up methods, one for instances and one for the
 // class, which are never skipped.
 #include <string>
@@ -78,11 +78,8 @@ void Parser::in_initializer(ClassState& state, bool is_static, Parse parse) {
 ClassLiteral* Parser::parse_class(uint32_t begin, Name* name) {
   if (is_too_deep()) return nullptr;
   const bool was_strict = std::exchange(function_.is_strict, true);
-  Scope* name_scope = nullptr;
-  if (name != nullptr) {
-    name_scope = open_scope(ScopeKind::Block);
-    scopes_.declare(name_scope, name, VariableKind::Const);
-  }
+  Scope* name_scope = open_scope(ScopeKind::Block);
+  if (name != nullptr) scopes_.declare(name_scope, name, VariableKind::Const);
   ClassState state{.begin = begin, .is_derived = accept(Token::Extends)};
   Node* heritage = state.is_derived ? parse_left_hand_side().node : nullptr;
 
@@ -97,7 +94,7 @@ ClassLiteral* Parser::parse_class(uint32_t begin, Name* name) {
   if (!state.has_constructor) state.constructor = make_default_constructor(state);
   initializer->has_initializer = state.initializers[false].is_needed;
   scopes_.close();
-  if (name != nullptr) scopes_.close();
+  scopes_.close();
   function_.is_strict = was_strict;
   expect(Token::RightBrace);
 
@@ -188,7 +185,7 @@ void Parser::parse_field(ClassState& state, const PropertyHead& head, bool is_st
   Variable* key_variable = nullptr;
   if (head.is_computed) {
     const std::string digits = std::to_string(state.computed_field_count++);
-    Name* name = names_.intern(scanner_.keep(u".key" + std::u16string(digits.begin(), digits.end())));
+    Name* name = names_.intern(u".key" + std::u16string(digits.begin(), digits.end()));
     key_variable = scopes_.declare(scopes_.current(), name, VariableKind::Implicit);
     key_variable->is_captured = true;
   }

@@ -338,7 +338,7 @@ FunctionLiteral* Parser::parse_whole_source_as_body() {
   function->scope = function->body_scope = open_function_scope(header);
   const size_t list = begin_list();
   for (const Text name : request_.parameter_names) {
-    add(make<Binding>(0, declare(names_.intern(scanner_.keep(name)), Declares::Parameter, 0)));
+    add(make<Binding>(0, declare(names_.intern(name), Declares::Parameter, 0)));
   }
   function->parameters = end_list<Binding>(list);
   parse_function_body(*function, nullptr, Token::EndOfSource);

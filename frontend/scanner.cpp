@@ -270,7 +270,7 @@ void Scanner::scan_unusual_word(Cursor start) {
   }
   if (cursor == first) return fail(start + 1);
 
-  current_.name = names_.intern(current_.has_escape ? keep(spelling) : std::u16string_view(start, cursor));
+  current_.name = names_.intern(spelling);
   Token token = current_.name->token;
   if (current_.has_escape) token = is_identifier(token) ? Token::Identifier : Token::EscapedKeyword;
   finish(is_private ? Token::PrivateName : token, cursor);

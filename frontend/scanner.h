@@ -77,8 +77,6 @@ class Scanner {
   std::optional<std::u16string_view> template_cooked_value();  // Nothing if an escape is malformed.
   bool template_continues() const { return begin_[current_.end - 1] == '{'; }
 
-  std::u16string_view keep(std::u16string_view text);
-
  private:
   using Cursor = const char16_t*;
   enum class Escape : uint8_t { Valid, LegacyOctal, Malformed };
@@ -93,6 +91,7 @@ class Scanner {
   }
   SHOAL_COLD void fail(Cursor end, std::string_view message = "Invalid or unexpected token");
 
+  std::u16string_view keep(std::u16string_view text);
   Cursor skip_line(Cursor cursor) const;
   Cursor skip_block_comment(Cursor cursor);
   Cursor skip_ascii_word(Cursor cursor) const;

@@ -83,6 +83,11 @@ Result<Value> store_global_var(Runtime& rt, Arguments arguments) {
   return Value::undefined();
 }
 
+Result<Value> store_global_strictly(Runtime& rt, Arguments arguments) {
+  TRY(store_global(rt, rt.realm(), name_in(arguments[0]), arguments[1], true));
+  return arguments[1];
+}
+
 Result<Value> delete_global(Runtime& rt, Arguments arguments) {
   const PropertyKey name = name_in(arguments[0]);
   if (find_lexical_global(rt, rt.realm(), name) != nullptr) return Value::boolean(false);

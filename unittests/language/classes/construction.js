@@ -42,3 +42,9 @@ failure(() => new Twice());
 // expect: ReferenceError: Super constructor may only be called once
 failure(() => new Primitive());
 // expect: TypeError: Derived constructors may only return object or undefined
+
+// All of a class is strict, also in a sloppy function.
+failure(() => class extends (undeclared = Object) {});
+// expect: ReferenceError: undeclared is not defined
+try { (class { [Object.freeze({}).a = 1]() {} }); } catch (error) { print(error.name); }
+// expect: TypeError
