@@ -44,8 +44,7 @@ size_t frame_size(size_t register_count) {
   const bytecode::FunctionCode& code = *info->code;
   if (code.arguments_register) frame[*code.arguments_register] = make_arguments(rt, function, arguments);
   if (code.rest_register) {
-    frame[*code.rest_register] =
-        make_array(rt, arguments.subspan(std::min<size_t>(arguments.size(), code.parameter_count)));
+    frame[*code.rest_register] = make_rest_array(rt, arguments, code.parameter_count);
   }
   if (info->countdown >= 0) return;
   if (rt.compiler != nullptr) return rt.compiler->function_is_warm(function);

@@ -120,6 +120,8 @@ std::optional<uint64_t> evaluate_unwrapped(const Node* node, std::span<const uin
     case Op::FloatToInt:
       if (node->rep() == Rep::Int32) return std::fabs(x) < 0x1p31 ? static_cast<int32_t>(x) : INT32_MIN;
       return std::fabs(x) < 0x1p63 ? static_cast<int64_t>(x) : INT64_MIN;
+    case Op::AddToTop:
+      return a + (node->payload() << 48);
     case Op::ZeroExtend:
       return unsigned_a;
     case Op::UnboxInt32:

@@ -33,19 +33,27 @@ std::string tagged_text(uint64_t bits) {
 
 std::string constant_text(const Node* node) {
   switch (node->rep()) {
-    case Rep::Bool: return node->integer() ? "true" : "false";
-    case Rep::Int32: return fmt::format("{}", node->integer());
-    case Rep::Int64: return node->payload() <= UINT16_MAX ? fmt::format("{}L", node->payload()) : fmt::format("{:#x}L", node->payload());
-    case Rep::Float64: return float_text(node->payload());
-    default: return tagged_text(node->payload());
+    case Rep::Bool:
+      return node->integer() ? "true" : "false";
+    case Rep::Int32:
+      return fmt::format("{}", node->integer());
+    case Rep::Int64:
+      return node->payload() <= UINT16_MAX ? fmt::format("{}L", node->payload())
+                                           : fmt::format("{:#x}L", node->payload());
+    case Rep::Float64:
+      return float_text(node->payload());
+    default:
+      return tagged_text(node->payload());
   }
 }
 
 std::string type_text(const Node* node) {
   const Type& type = node->type;
   if (node->rep() == Rep::Tagged) return to_string(type.set) + (type.shape ? fmt::format(" shape {}", type.shape) : "");
-  const bool has_range = node->rep() != Rep::Bool && type.range != (node->rep() == Rep::Int32 ? Range::int32() : Range{});
-  return fmt::format("raw {}{}", name_of(node->rep()), has_range ? fmt::format(" {} to {}", type.range.min, type.range.max) : "");
+  const bool has_range =
+      node->rep() != Rep::Bool && type.range != (node->rep() == Rep::Int32 ? Range::int32() : Range{});
+  return fmt::format("raw {}{}", name_of(node->rep()),
+                     has_range ? fmt::format(" {} to {}", type.range.min, type.range.max) : "");
 }
 
 class Printer {
@@ -70,7 +78,8 @@ class Printer {
  private:
   std::string block_text(const Block& block) {
     std::string text = fmt::format("b{}:", block.index);
-    if (block.head->joins_paths()) text += fmt::format(" {} {}", block.head->info().name, block_list(block.predecessors, false));
+    if (block.head->joins_paths())
+      text += fmt::format(" {} {}", block.head->info().name, block_list(block.predecessors, false));
     text += '\n';
     for (const Node* node : block.phis) text += node_text(node) + '\n';
     for (const Node* node : block.nodes) text += node_text(node) + '\n';
@@ -112,7 +121,8 @@ class Printer {
   std::string access_text(Access access) const {
     if (access == kShapeAccess) return "shape";
     std::string text = fmt::format("{} +{}", quoted(graph_.name_of(access.alias)), access.offset);
-    if (access.type != MemoryType::Tagged) text += fmt::format(" {}", kMemoryTypeNames[static_cast<size_t>(access.type)]);
+    if (access.type != MemoryType::Tagged)
+      text += fmt::format(" {}", kMemoryTypeNames[static_cast<size_t>(access.type)]);
     for (const NamedBits& flag : kAccessFlagNames) {
       if (access.flags & flag.bits) text += fmt::format(" {}", flag.name);
     }
@@ -123,34 +133,44 @@ class Printer {
     switch (node->info().payload) {
       case PayloadKind::None:
       case PayloadKind::Constant:
-      case PayloadKind::Reference: return "";
-      case PayloadKind::Wrapping: return node->never_wraps() ? "exact" : "";
-      case PayloadKind::Integer: return fmt::format("{}", node->integer());
-      case PayloadKind::Probability: return fmt::format("{:.3f}", node->probability());
-      case PayloadKind::Types: return to_string(node->types());
+      case PayloadKind::Reference:
+        return "";
+      case PayloadKind::Wrapping:
+        return node->never_wraps() ? "exact" : "";
+      case PayloadKind::Integer:
+        return fmt::format("{}", node->integer());
+      case PayloadKind::Probability:
+        return fmt::format("{:.3f}", node->probability());
+      case PayloadKind::Types:
+        return to_string(node->types());
       case PayloadKind::Shapes:
         for (const ShapeId shape : graph_.shapes_of(node)) note_shape(shape);
         return fmt::format("{}", fmt::join(graph_.shapes_of(node), " "));
       case PayloadKind::Access:
-        if (node->is(Op::Store) && node->access() == kShapeAccess && node->input(1)->is_constant()) note_shape(node->input(1)->integer());
+        if (node->is(Op::Store) && node->access() == kShapeAccess && node->input(1)->is_constant())
+          note_shape(node->input(1)->integer());
         return access_text(node->access());
       case PayloadKind::Leaf:
-        return quoted(graph_.name_of(node->leaf().writes)) + (node->leaf().is_cold ? " cold" : "") + (node->leaf().may_collect ? " collects" : "");
+        return quoted(graph_.name_of(node->leaf().writes)) + (node->leaf().is_cold ? " cold" : "") +
+               (node->leaf().may_collect ? " collects" : "");
       case PayloadKind::Layout: {
         const Layout& layout = graph_.layout_of(node);
         if (node->input(0)->is_constant()) note_shape(node->input(0)->integer());
-        return fmt::format("kind {} words {}{}", layout.kind, layout.words, node->is(Op::Virtual) ? fmt::format(" identity {}", layout.identity) : "");
+        return fmt::format("kind {} words {}{}", layout.kind, layout.words,
+                           node->is(Op::Virtual) ? fmt::format(" identity {}", layout.identity) : "");
       }
       case PayloadKind::Frame: {
         const Frame& frame = graph_.frame_of(node);
-        return fmt::format("{} {} {}", quoted(graph_.inlinings[frame.origin.inlining].name), frame.is_in_call ? "in" : "at", frame.origin.offset);
+        return fmt::format("{} {} {}", quoted(graph_.inlinings[frame.origin.inlining].name),
+                           frame.is_in_call ? "in" : "at", frame.origin.offset);
       }
     }
     SHOAL_UNREACHABLE();
   }
 
   std::string input_label(const Node* node, uint32_t index) const {
-    if (node->info().payload == PayloadKind::Layout) return fmt::format("[{}]=", access_text(graph_.layout_of(node).fields[index]));
+    if (node->info().payload == PayloadKind::Layout)
+      return fmt::format("[{}]=", access_text(graph_.layout_of(node).fields[index]));
     if (!node->is(Op::FrameState)) return "";
     const std::vector<uint32_t>& registers = graph_.frame_of(node).registers;
     if (index == registers.size()) return "caller=";
@@ -162,7 +182,8 @@ class Printer {
     if (node->rep() != Rep::None) text += operand(node) + " = ";
     text += node->info().name;
     if (const std::string payload = payload_text(node); !payload.empty()) text += '[' + payload + ']';
-    for (uint32_t i = 0; i < node->input_count(); ++i) text += (i ? ", " : " ") + input_label(node, i) + operand(node->input(i));
+    for (uint32_t i = 0; i < node->input_count(); ++i)
+      text += (i ? ", " : " ") + input_label(node, i) + operand(node->input(i));
     if (node->reason != ExitReason::None) text += fmt::format(" else {}", name_of(node->reason));
     if (node->is_guard() && node->reason != ExitReason::Thrown && node->hoisting != Hoisting::Allowed) {
       text += node->hoisting == Hoisting::Done ? " hoisted" : " stays";

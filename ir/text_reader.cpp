@@ -8,7 +8,9 @@
 namespace shoal::ir {
 namespace {
 
-bool is_word_part(char c) { return std::isalnum(static_cast<unsigned char>(c)) || std::string_view("-+._").find(c) != std::string_view::npos; }
+bool is_word_part(char c) {
+  return std::isalnum(static_cast<unsigned char>(c)) || std::string_view("-+._").find(c) != std::string_view::npos;
+}
 
 }  // namespace
 
@@ -46,7 +48,9 @@ bool TextReader::next_line() {
 bool TextReader::accept(std::string_view token) {
   skip_spaces();
   const size_t end = position_ + token.size();
-  if (!text_.substr(position_).starts_with(token) || (std::isalnum(token.back()) && end < text_.size() && is_word_part(text_[end]))) return false;
+  if (!text_.substr(position_).starts_with(token) ||
+      (std::isalnum(token.back()) && end < text_.size() && is_word_part(text_[end])))
+    return false;
   position_ = end;
   return true;
 }
@@ -81,7 +85,8 @@ Parsed<int64_t> TextReader::integer(int64_t min, int64_t max) {
   if (digits.starts_with('+')) digits.remove_prefix(1);
   int64_t value = 0;
   const auto [end, problem] = std::from_chars(digits.begin(), digits.end(), value);
-  if (problem != std::errc() || end != digits.end() || value < min || value > max) return fail(fmt::format("expected an integer from {} to {}", min, max));
+  if (problem != std::errc() || end != digits.end() || value < min || value > max)
+    return fail(fmt::format("expected an integer from {} to {}", min, max));
   return value;
 }
 

@@ -37,7 +37,9 @@ class TextReader {
 
   // At the token that was read or tried last.
   tl::unexpected<TextError> fail(std::string message) const { return tl::make_unexpected(error(std::move(message))); }
-  TextError error(std::string message) const { return {line_, static_cast<uint32_t>(token_start_ - line_start_ + 1), std::move(message)}; }
+  TextError error(std::string message) const {
+    return {line_, static_cast<uint32_t>(token_start_ - line_start_ + 1), std::move(message)};
+  }
 
  private:
   void skip_spaces();

@@ -52,8 +52,12 @@ Object* arguments_object(Runtime& rt, Function* callee, const Value* arguments, 
 }
 
 Array* rest_array(Runtime& rt, const Value* arguments, uint32_t count, uint32_t skipped) {
-  return make_array(rt, std::span(arguments, count).subspan(std::min(count, skipped)));
+  return make_rest_array(rt, {arguments, count}, skipped);
 }
+
+ValueArray* value_store(Runtime& rt, uint32_t capacity) { return ValueArray::make(rt, capacity); }
+
+DoubleArray* double_store(Runtime& rt, uint32_t capacity) { return DoubleArray::make(rt, capacity); }
 
 void grow_elements(Runtime& rt, Array* array) {
   constexpr uint32_t kLeastGrowth = 4;

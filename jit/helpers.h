@@ -84,6 +84,8 @@ Object* object_literal(Runtime& rt, FunctionInfo* owner, const bytecode::op::Cre
 Array* array_literal(Runtime& rt, FunctionInfo* owner, LiteralSite& site, const Value* values, uint32_t count);
 Object* arguments_object(Runtime& rt, Function* callee, const Value* arguments, uint32_t count);
 Array* rest_array(Runtime& rt, const Value* arguments, uint32_t count, uint32_t skipped);
+ValueArray* value_store(Runtime& rt, uint32_t capacity);
+DoubleArray* double_store(Runtime& rt, uint32_t capacity);
 // Makes room for one more element.
 void grow_elements(Runtime& rt, Array* array);
 void migrate_if_deprecated(Runtime& rt, Value value);

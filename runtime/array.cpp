@@ -77,6 +77,11 @@ Array* make_array(Runtime& rt, std::span<const Value> values) {
   return make_array(rt, rt.realm().array_shape(kind_for(values, ElementsKind::PackedInt32)), values);
 }
 
+Array* make_rest_array(Runtime& rt, std::span<const Value> arguments, uint32_t skipped) {
+  return make_array(rt, rt.realm().array_shape(ElementsKind::PackedValues),
+                    arguments.subspan(std::min<size_t>(arguments.size(), skipped)));
+}
+
 Result<Array*> make_array_of_length(Runtime& rt, uint64_t length, Object* prototype) {
   if (length > UINT32_MAX) return throw_range_error(rt, "Invalid array length");
   const ElementsKind kind = length ? ElementsKind::HoleyInt32 : ElementsKind::PackedInt32;

@@ -17,6 +17,8 @@ Array* make_array(Runtime& rt, Shape* shape, uint32_t capacity);
 Array* make_array(Runtime& rt, Shape* shape, std::span<const Value> values);
 // The join of `kind` with what the values need.
 ElementsKind kind_for(std::span<const Value> values, ElementsKind kind);
+// The arguments past the first few. Its kind is always PackedValues, so compiled code knows its shape.
+Array* make_rest_array(Runtime& rt, std::span<const Value> arguments, uint32_t skipped);
 // ArrayCreate: all holes. Null means the realm's Array.prototype.
 Result<Array*> make_array_of_length(Runtime& rt, uint64_t length, Object* prototype = nullptr);
 

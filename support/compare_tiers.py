@@ -13,7 +13,8 @@ import project
 TIMEOUT_SECONDS = 120
 # Programs take turns with these.
 MODES = [["--eager", "--verify", "--tiers=interpreter,llvm"], ["--eager", "--verify", "--max-tier=quick"],
-         ["--eager", "--stress-deopt=23"], ["--eager", "--stress-gc=97"], ["--eager", "--max-tier=quick", "--stress-gc=13"],
+         ["--eager", "--stress-deopt=23"], ["--eager", "--stress-gc=97"],
+         ["--eager", "--max-tier=quick", "--stress-gc=13"],
          ["--predictable", "--verify", "--compile-threshold=quick:3", "--compile-threshold=llvm:5",
           "--osr-percentage=400"]]
 
@@ -37,7 +38,8 @@ def compare(shell: str, reference: list[str], seed: int) -> str:
         return ""
     pairs = zip([*expected, "the end"], [*actual, "the end"])
     want, got = next((pair for pair in pairs if pair[0] != pair[1]), ("a normal end", expected[-1]))
-    return f"with {' '.join(mode)}\n#   expected {want[:300]}\n#   actual   {(actual[-1] if 'exit status' in actual[-1] else got)[:300]}"
+    got = actual[-1] if "exit status" in actual[-1] else got
+    return f"with {' '.join(mode)}\n#   expected {want[:300]}\n#   actual   {got[:300]}"
 
 
 def main() -> int:

@@ -124,6 +124,8 @@ class Generator:
             (1, lambda: f"({self.value(inner)} {self.pick(['&&', '||', '??'])} {self.value(inner)})"),
             (0.7, lambda: f"((k) => {self.variable('n')} += k)({self.number(inner)})"),
             (0.3, lambda: f"(function () {{ return arguments[1]; }})(0, {self.value(inner)})"),
+            (0.3, lambda: f"(function () {{ return tick.apply(null, arguments); }})({self.value(inner)})"),
+            (0.3, lambda: f"((...r) => (r[{self.index()}] = 1, tick.apply(0, r)))({self.value(inner)}, 2)"),
             (0.3, lambda: f"{self.variable('o')}['{self.pick(FIELDS)}']"),
             (2 if self.functions and self.calls_left and not self.counters else 0, lambda: self.call(inner)),
         ])
@@ -162,6 +164,7 @@ class Generator:
     def array(self, depth: int) -> str:
         return self.choose([
             (2, lambda: self.variable("a")), (1, lambda: f"new Array({self.pick(['4', '9'])})"), (0.5, lambda: "[]"),
+            (0.5, lambda: f"new Array({self.number(0)} & 15)"),
             (2, lambda: f"[{self.number(depth)}, {self.number(depth)}, {self.value(depth)}, 4, 5, 6]"),
         ])
 
@@ -199,7 +202,7 @@ class Generator:
         items = self.choose([(3, lambda: f"{self.variable('a')}.slice(0, 5)"),
                              (1, lambda: f"{self.variable('a')}.slice(0, 3).{self.pick(['keys', 'entries'])}()"),
                              (1, lambda: f"new Set({self.variable('a')}.slice(0, 5))"),
-                             (1, lambda: f"(function* () {{ for (let k = 0; k < 3; k++) yield k * {self.number(0)}; }})()")])
+                             (1, lambda: f"(function* (k) {{ while (k--) yield k * {self.number(0)}; }})(3)")])
         return f"for (let {self.declare('v')} of {items}) {self.block(depth, 'v')}"
 
     def array_method(self) -> str:

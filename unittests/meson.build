@@ -17,3 +17,10 @@ test(
   protocol: 'tap',
   timeout: 1800,
 )
+test(
+  'generated programs',
+  python,
+  args: ['-B', files('../support/compare_tiers.py'), '--shell', shoal],
+  protocol: 'tap',
+  timeout: 1800,
+)

@@ -21,6 +21,10 @@ constexpr Access kAllocationLimit{8, AliasClass::Engine, MemoryType::Int64};
 constexpr Access kStressCountdown{0, AliasClass::Engine, MemoryType::Int32};
 constexpr int32_t kNeedsBarrier = 1;
 
+// Done in a vector register, since moving a double to a general one and back takes longer than most arithmetic.
+constexpr uint16_t kEncodeDouble = boxing::kDoubleOffset >> 48;
+constexpr uint16_t kDecodeDouble = -kEncodeDouble;
+
 // The deoptimizer boxes what it finds, so a state need not keep boxes alive.
 void unbox_states(const Graph& graph) {
   for (Node* state : graph.live_nodes()) {
@@ -162,7 +166,9 @@ class Lowering {
       }
       case Op::New:
         fresh_.push_back(node);
-        return allocate(node);
+        return allocate_with_fields(node);
+      case Op::NewZeroed:
+        return allocate(a_.int32(0), node->payload(), input);
       case Op::Store:
         return store_with_barrier(node);
       default:
@@ -194,9 +200,7 @@ class Lowering {
     return as_value(a_.add(Op::Or, {a_.add(Op::ZeroExtend, Rep::Int64, {integer}), a_.int64(boxing::kInt32Tag)}));
   }
 
-  Node* box_double(Node* number) {
-    return as_value(a_.add(Op::Add, {bits(canonical(number)), a_.int64(boxing::kDoubleOffset)}));
-  }
+  Node* box_double(Node* number) { return as_value(a_.add(Op::AddToTop, {canonical(number)}, kEncodeDouble)); }
 
   Node* canonical(Node* number) {
     if (!is_untrusted_[number]) return number;
@@ -205,7 +209,7 @@ class Lowering {
   }
 
   Node* unbox_number(Node* value) {
-    Node* number = a_.bitcast(a_.add(Op::Sub, {bits(value), a_.int64(boxing::kDoubleOffset)}), Rep::Float64);
+    Node* number = a_.add(Op::AddToTop, {a_.bitcast(value, Rep::Float64)}, kDecodeDouble);
     if (value->type.is(types::kDouble)) return number;
     Label done;
     a_.jump_if(test_types(a_, value, types::kInt32), done,
@@ -222,11 +226,11 @@ class Lowering {
                    a_.add(Op::CallLeaf, Rep::Int32, {target, number}, Leaf{.is_cold = true, .may_collect = false}));
   }
 
-  Node* allocate(const Node* cell) {
-    const Layout& layout = graph_.layout_of(cell);
-    Node* size = a_.int64(uint64_t{layout.words} * 8);
-    Node* header = a_.add(Op::Or, {a_.add(Op::ZeroExtend, Rep::Int64, {cell->input(0)}),
-                                   a_.int64((uint64_t{layout.kind} << 32) | (uint64_t{layout.words} << 48))});
+  Node* allocate(Node* shape, uint64_t kind, Node* words) {
+    const auto widen = [&](Node* value) { return a_.add(Op::ZeroExtend, Rep::Int64, {value}); };
+    Node* size = a_.add(Op::Mul, {widen(words), a_.int64(8)});
+    Node* header = a_.add(Op::Or, {a_.add(Op::Or, {widen(shape), a_.int64(kind << 32)}),
+                                   a_.add(Op::ShiftLeft, {widen(words), a_.int64(48)})});
     Node* buffer = a_.address(graph_.engine.allocation_buffer, "allocation buffer");
     Node* top = a_.load(buffer, kAllocationTop);
     Node* end = a_.add(Op::Add, {top, size});
@@ -239,8 +243,12 @@ class Lowering {
     a_.jump(done, {as_value(top)});
     a_.bind(full);
     Node* target = a_.address(graph_.engine.allocate, "allocate");
-    Node* result =
-        a_.join(done, a_.add(Op::CallLeaf, Rep::Tagged, {target, runtime(), header, size}, Leaf{.is_cold = true}));
+    return a_.join(done, a_.add(Op::CallLeaf, Rep::Tagged, {target, runtime(), header, size}, Leaf{.is_cold = true}));
+  }
+
+  Node* allocate_with_fields(const Node* cell) {
+    const Layout& layout = graph_.layout_of(cell);
+    Node* result = allocate(cell->input(0), layout.kind, a_.int32(layout.words));
 
     // The heap hands out zeros.
     for (uint32_t i = 1; i < layout.fields.size(); ++i) {

@@ -22,6 +22,9 @@ using ir::Node;
 using ir::Op;
 using ir::Rep;
 
+// The most elements that an allocation lists one by one.
+inline constexpr uint32_t kMaxInlineElements = 64;
+
 // What the guards and branches on the current path have shown. Passes find much more, but too late for inlining.
 struct Facts {
   struct Narrowed {
@@ -89,6 +92,8 @@ struct Building {
   size_t inlined_instructions = 0;
   Facts facts;
   std::unordered_map<Node*, ContextFacts> contexts;
+  // Of the arrays and arguments objects that the graph makes.
+  std::unordered_map<Node*, uint32_t> initial_lengths;
   std::unordered_map<FunctionInfo*, bytecode::Analysis> analyses;
 };
 
@@ -106,6 +111,7 @@ class Builder {
   using Offset = bytecode::Offset;
   using Register = bytecode::Register;
   using Entries = std::vector<CacheEntry>;
+  using Fields = std::vector<std::pair<ir::Access, Node*>>;
 
 #define OP(Name, ...) void visit(const bytecode::op::Name& op);
 #include "bytecode/opcodes.def"
@@ -258,9 +264,14 @@ class Builder {
   Node* concatenate(Node* left, Node* right);
 
   // allocation.cpp
-  Node* allocate(CellKind kind, Shape* shape, size_t bytes, std::vector<std::pair<ir::Access, Node*>> fields);
-  Node* allocate_object(Shape* shape, std::vector<std::pair<ir::Access, Node*>> fields = {});
-  Node* allocate_array(ElementsKind kind, uint32_t allocation_site, std::vector<Node*> elements);
+  Node* allocate(CellKind kind, Shape* shape, size_t bytes, const Fields& fields);
+  Node* allocate_object(Shape* shape, const Fields& fields = {});
+  Node* allocate_store(ElementsKind kind, const std::vector<Node*>& elements);
+  Node* allocate_store(ElementsKind kind, Node* capacity);
+  Node* allocate_array(ElementsKind kind, uint32_t allocation_site, Node* store, Node* length);
+  Node* allocate_array(ElementsKind kind, uint32_t allocation_site, const std::vector<Node*>& elements);
+  Node* allocate_arguments(const std::vector<Node*>& arguments);
+  std::optional<std::vector<Node*>> unpack(Node* list);
   Node* array_of_length(const Call& call);
 
   // calls.cpp

@@ -71,8 +71,7 @@ Node* Builder::typed_data(Node* array) {
 
 Node* Builder::elements_of(Node* object, bool is_array) {
   if (is_array) return a_.load(object, heap_.array_elements(), types::kInternal);
-  const ir::Access item = heap_.field("elements", sizeof(ValueArray) + Object::kElementsItem * sizeof(Value));
-  return a_.load(a_.load(object, heap_.overflow(), types::kInternal), item, types::kInternal);
+  return a_.load(a_.load(object, heap_.overflow(), types::kInternal), heap_.object_elements(), types::kInternal);
 }
 
 // A null if_hole means an exit.

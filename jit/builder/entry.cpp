@@ -167,9 +167,17 @@ void Builder::build_from_loop() {
 }
 
 Node* Builder::build_inlined(const Call& call) {
+  // Nothing can exit from the callee until its frame is complete.
+  const bool keeps_arguments = code_.arguments_register || code_.rest_register;
+  if (keeps_arguments) caller_->checkpoint();
   caller_state_ = caller_->frame_state(true);
   set_up_frame(call.receiver, call.new_target, call.arguments);
-  if (code_.arguments_register || code_.rest_register) {
+  if (keeps_arguments && callee_.sample && call.arguments.size() <= kMaxInlineElements) {
+    if (code_.arguments_register) reg(*code_.arguments_register) = allocate_arguments(call.arguments);
+    const auto first = call.arguments.begin() + std::min<ptrdiff_t>(code_.parameter_count, std::ssize(call.arguments));
+    if (code_.rest_register)
+      reg(*code_.rest_register) = allocate_array(ElementsKind::PackedValues, 0, {first, call.arguments.end()});
+  } else if (keeps_arguments) {
     make_argument_objects(argument_list(call.arguments), a_.int32(static_cast<int32_t>(call.arguments.size())));
   }
   Node* checkpoint_before = facts_.checkpoint;

@@ -85,6 +85,7 @@ class HeapView {
   }
   ir::Access overflow() { return field("overflow", offsetof(Object, overflow)); }
   ir::Access array_elements() { return field("elements", offsetof(Array, elements)); }
+  ir::Access object_elements() { return field("elements", sizeof(ValueArray) + Object::kElementsItem * sizeof(Value)); }
   ir::Access array_length() { return field("length", offsetof(Array, length), ir::MemoryType::Int32); }
   ir::Access capacity() { return immutable("capacity", offsetof(ElementsStore, capacity), ir::MemoryType::Int32); }
   ir::Access items(ElementsKind kind) {

@@ -220,6 +220,10 @@ Node* Builder::call_known(const Call& call, Known known) {
       const std::vector<Node*> rest(call.arguments.begin() + (call.arguments.empty() ? 0 : 1), call.arguments.end());
       return this->call({call.receiver, first, rest, call.new_target, nullptr, call.count});
     }
+    case Known::FunctionApply: {
+      const auto items = call.arguments.size() == 2 ? unpack(call.arguments[1]) : std::nullopt;
+      return items ? this->call({call.receiver, first, *items, call.new_target, nullptr, call.count}) : nullptr;
+    }
     case Known::ArrayIsArray: {
       if (!may_guess(ExitReason::WrongValue)) return nullptr;
       const auto of_object = [&] {

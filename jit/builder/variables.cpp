@@ -112,12 +112,11 @@ Node* Builder::make_context(ScopeInfo* scope, Node* parent, Node* original) {
                           : call_repeatable(HELPER(Context::make), {heap_.constant(scope), parent});
     context = a_.narrow(made, types::kInternal);
   } else {
-    std::vector<std::pair<ir::Access, Node*>> fields = {
-        {heap_.parent_context(), parent}, {heap_.immutable("scope", offsetof(Context, scope)), heap_.constant(scope)}};
+    Fields fields = {{heap_.parent_context(), parent},
+                     {heap_.immutable("scope", offsetof(Context, scope)), heap_.constant(scope)}};
     for (uint32_t i = 0; original && i < scope->slot_count; ++i)
       fields.emplace_back(heap_.context_slot(i), a_.load(original, heap_.context_slot(i)));
-    context =
-        allocate(CellKind::Context, nullptr, sizeof(Context) + scope->slot_count * sizeof(Value), std::move(fields));
+    context = allocate(CellKind::Context, nullptr, sizeof(Context) + scope->slot_count * sizeof(Value), fields);
   }
   building_.contexts[context].parent = parent;
   return context;

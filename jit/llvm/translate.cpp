@@ -361,6 +361,11 @@ class Translator {
         return b_.CreateZExt(x, type_of(node->rep()));
       case Op::Truncate:
         return b_.CreateTrunc(x, b_.getInt32Ty());
+      case Op::AddToTop: {
+        Value* addend = llvm::ConstantDataVector::get(
+            context_, llvm::ArrayRef<uint16_t>{0, 0, 0, static_cast<uint16_t>(node->payload())});
+        return b_.CreateBitCast(b_.CreateAdd(b_.CreateBitCast(x, addend->getType()), addend), b_.getDoubleTy());
+      }
       case Op::Bitcast:
         return b_.CreateBitCast(x, type_of(node->rep()));
 
@@ -381,7 +386,7 @@ class Translator {
         return b_.CreatePtrToInt(b_.CreateIntrinsic(b_.getPtrTy(), Intrinsic::frameaddress, {b_.getInt32(0)}),
                                  b_.getInt64Ty());
 
-  #include "jit/not_instructions.inc"
+#include "jit/not_instructions.inc"
         break;
     }
     SHOAL_UNREACHABLE();

@@ -18,7 +18,8 @@ Location location_of(const asmjit::Operand& place) {
   constexpr uint16_t kDwarfFirstVector = 17;
   if (place.isImm()) return {Location::Kind::Constant, 0, place.as<asmjit::Imm>().value()};
   if (place.isMem()) return {Location::Kind::Stack, kDwarfNumbers[rbp.id()], place.as<Mem>().offset()};
-  return {Location::Kind::Register, static_cast<uint16_t>(Reg::isXmm(place) ? kDwarfFirstVector + place.id() : kDwarfNumbers[place.id()]), 0};
+  return {Location::Kind::Register,
+          static_cast<uint16_t>(Reg::isXmm(place) ? kDwarfFirstVector + place.id() : kDwarfNumbers[place.id()]), 0};
 }
 
 class QuickBackend final : public Backend {
@@ -27,7 +28,9 @@ class QuickBackend final : public Backend {
 };
 
 struct AbortOnError final : asmjit::ErrorHandler {
-  void handleError(asmjit::Error /*error*/, const char* message, asmjit::BaseEmitter* /*origin*/) override { fail_check(message, __FILE__, __LINE__); }
+  void handleError(asmjit::Error /*error*/, const char* message, asmjit::BaseEmitter* /*origin*/) override {
+    fail_check(message, __FILE__, __LINE__);
+  }
 };
 
 }  // namespace
@@ -35,7 +38,9 @@ struct AbortOnError final : asmjit::ErrorHandler {
 std::unique_ptr<Backend> make_backend() { return std::make_unique<QuickBackend>(); }
 
 Emitter::Emitter(const BackendInput& input)
-    : input_(input), selection_(input.graph, input.schedule, input.exits), allocation_(input.graph, input.schedule, selection_),
+    : input_(input),
+      selection_(input.graph, input.schedule, input.exits),
+      allocation_(input.graph, input.schedule, selection_),
       saved_count_(std::popcount(allocation_.used_registers() & kCalleeSaved)) {}
 
 tl::expected<MachineCode, std::string> Emitter::run() {
@@ -83,7 +88,8 @@ std::vector<const Block*> Emitter::layout() const {
   std::vector<bool> is_rare(block_labels_.size());
   for (const Block* block : input_.schedule.blocks()) {
     const Block* above = block->dominator;
-    is_rare[block->index] = above && (is_rare[above->index] || (block->loop == above->loop && block->frequency < kRare * above->frequency));
+    is_rare[block->index] =
+        above && (is_rare[above->index] || (block->loop == above->loop && block->frequency < kRare * above->frequency));
     if (skip_empty(block) == block) (is_rare[block->index] ? rare : common).push_back(block);
   }
   common.insert(common.end(), rare.begin(), rare.end());
@@ -119,7 +125,8 @@ void Emitter::emit_epilogue() {
 
 std::vector<Emitter::Move> Emitter::phi_moves(const Block& block) const {
   std::vector<Move> moves;
-  for (const Node* phi : block.successors[0]->phis) moves.push_back({place_of(phi), place_of(phi->input(block.index_in_successor))});
+  for (const Node* phi : block.successors[0]->phis)
+    moves.push_back({place_of(phi), place_of(phi->input(block.index_in_successor))});
   return moves;
 }
 
@@ -141,7 +148,8 @@ void Emitter::emit_block(const Block& block, const Block* next) {
     go_to(paths[!jumps_if]);
   } else if (block.tail->is(Op::Switch)) {
     const std::span<Block* const> paths = block.successors;
-    emit_switch(in_register(block.tail->input(0), rax), paths.first(paths.size() - 1), block_labels_[skip_empty(paths.back())->index]);
+    emit_switch(in_register(block.tail->input(0), rax), paths.first(paths.size() - 1),
+                block_labels_[skip_empty(paths.back())->index]);
   } else if (block.tail->is(Op::Return)) {
     move(rax, place_of(block.tail->input(0)));
     emit_epilogue();
@@ -189,20 +197,24 @@ void Emitter::emit_call(const Node* call) {
   uint32_t vector = 0;
   for (const Node* argument : call->inputs() | std::views::drop(is_self ? 0 : 1)) {
     SHOAL_CHECK(general < std::size(kArguments) || argument->rep() == ir::Rep::Float64);
-    moves.push_back({argument->rep() == ir::Rep::Float64 ? Operand(xmm(vector++)) : Operand(kArguments[general++]), place_of(argument)});
+    moves.push_back({argument->rep() == ir::Rep::Float64 ? Operand(xmm(vector++)) : Operand(kArguments[general++]),
+                     place_of(argument)});
   }
   const uint32_t pushed = is_cold ? general + general % 2 : 0;
   for (uint32_t i = 0; i < pushed; ++i) a_.push(kArguments[i]);
   move_all(std::move(moves));
   is_self ? a_.call(entry_) : a_.call(rax);
-  if (call->info().effect == ir::Effect::Any) code_.call_returns.push_back({static_cast<uint32_t>(a_.offset()), input_.exits.numbers[call]});
+  if (call->info().effect == ir::Effect::Any)
+    code_.call_returns.push_back({static_cast<uint32_t>(a_.offset()), input_.exits.numbers[call]});
   for (uint32_t i = pushed; i-- > 0;) a_.pop(kArguments[i]);
 
   if (call->rep() != ir::Rep::None) finish(call, call->rep() == ir::Rep::Float64 ? Operand(xmm0) : Operand(rax));
   for (const Node* value : saved) move(place_of(value), slot(allocation_.home_of(value).slot));
 }
 
-asmjit::Label Emitter::exit_of(const Node* guard) { return failed_guards_.emplace_back(a_.newLabel(), input_.exits.numbers[guard]).first; }
+asmjit::Label Emitter::exit_of(const Node* guard) {
+  return failed_guards_.emplace_back(a_.newLabel(), input_.exits.numbers[guard]).first;
+}
 
 // A value has the same home at every guard, so those that share a state share one site.
 void Emitter::emit_exits() {

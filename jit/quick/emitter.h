@@ -1,4 +1,5 @@
-// Writes x86-64 for a lowered graph whose values have homes. rax, r11, xmm14 and xmm15 belong to the current instruction.
+// Writes x86-64 for a lowered graph whose values have homes. rax, r11, xmm14 and xmm15 belong to the current
+// instruction.
 //
 //   return address | caller's rbp | saved registers | slots | argument list
 //                  ^ rbp                                     rsp ^
@@ -90,6 +91,8 @@ class Emitter {
   std::map<uint64_t, Label> pool_;
 };
 
-inline x86::Gp sized_like(const ir::Node* value, x86::Gp reg) { return value->rep() <= ir::Rep::Int32 ? x86::Gp(reg.r32()) : x86::Gp(reg.r64()); }
+inline x86::Gp sized_like(const ir::Node* value, x86::Gp reg) {
+  return value->rep() <= ir::Rep::Int32 ? x86::Gp(reg.r32()) : x86::Gp(reg.r64());
+}
 
 }  // namespace shoal::jit::quick

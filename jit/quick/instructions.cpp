@@ -50,8 +50,12 @@ void Emitter::jump_on_test(const Node* test, bool holds, Label target) {
     jump(CondCode::kEqual);
   } else {
     const Operand second = source(right);
-    a_.emit(Inst::kIdCmp, second.isMem() || place_of(left).isImm() ? Operand(in_register(left, rax)) : source(left), second);
-    jump(test->is(Op::Less) ? CondCode::kL : test->is(Op::Below) ? CondCode::kB : test->is(Op::Xor) ? CondCode::kNotEqual : CondCode::kEqual);
+    a_.emit(Inst::kIdCmp, second.isMem() || place_of(left).isImm() ? Operand(in_register(left, rax)) : source(left),
+            second);
+    jump(test->is(Op::Less)    ? CondCode::kL
+         : test->is(Op::Below) ? CondCode::kB
+         : test->is(Op::Xor)   ? CondCode::kNotEqual
+                               : CondCode::kEqual);
   }
 }
 
@@ -153,13 +157,20 @@ void Emitter::emit_float_unary(const Node* node) {
   if (node->is(Op::FloatNegate) || node->is(Op::FloatAbs)) {
     a_.movq(xmm14, pooled(node->is(Op::FloatAbs) ? ~kSignBit : kSignBit));
     a_.emit(node->is(Op::FloatAbs) ? Inst::kIdAndps : Inst::kIdXorps, result, xmm14);
+  } else if (node->is(Op::AddToTop)) {
+    a_.movq(xmm14, pooled(node->payload() << 48));
+    a_.paddq(result, xmm14);
   } else if (node->is(Op::FloatSqrt)) {
     a_.sqrtsd(result, result);
   } else if (node->is(Op::FloatToSingle)) {
     a_.cvtsd2ss(result, result);
     a_.cvtss2sd(result, result);
   } else {
-    a_.roundsd(result, result, node->is(Op::FloatNearest) ? 0 : node->is(Op::FloatFloor) ? 1 : node->is(Op::FloatCeil) ? 2 : 3);
+    a_.roundsd(result, result,
+               node->is(Op::FloatNearest) ? 0
+               : node->is(Op::FloatFloor) ? 1
+               : node->is(Op::FloatCeil)  ? 2
+                                          : 3);
   }
   finish(node, result);
 }
@@ -188,35 +199,53 @@ void Emitter::emit_store(const Node* node) {
     a_.movss(address, xmm15);
   } else if (value->rep() == Rep::Float64) {
     a_.movsd(address, in_register(value, xmm15));
-  } else if (const Operand place = place_of(value); place.isImm() && place.as<asmjit::Imm>().isInt32() && address.size() >= 4) {
+  } else if (const Operand place = place_of(value);
+             place.isImm() && place.as<asmjit::Imm>().isInt32() && address.size() >= 4) {
     a_.emit(Inst::kIdMov, address, place);
   } else {
     const Gp whole = in_register(value, rax);
-    a_.emit(Inst::kIdMov, address, address.size() == 1 ? Gp(whole.r8Lo()) : address.size() == 2 ? Gp(whole.r16()) : whole);
+    a_.emit(Inst::kIdMov, address,
+            address.size() == 1   ? Gp(whole.r8Lo())
+            : address.size() == 2 ? Gp(whole.r16())
+                                  : whole);
   }
 }
 
 void Emitter::emit(const Node* node) {
   if (Selection::is_condition(node)) return emit_condition(node);
   switch (node->op()) {
-    case Op::Select: return emit_select(node);
-    case Op::Guard: return jump_if(node->input(0), false, exit_of(node));
+    case Op::Select:
+      return emit_select(node);
+    case Op::Guard:
+      return jump_if(node->input(0), false, exit_of(node));
     case Op::CheckedAdd:
-    case Op::Add: return emit_binary(node, Inst::kIdAdd, true);
+    case Op::Add:
+      return emit_binary(node, Inst::kIdAdd, true);
     case Op::CheckedSub:
-    case Op::Sub: return emit_binary(node, Inst::kIdSub, false);
+    case Op::Sub:
+      return emit_binary(node, Inst::kIdSub, false);
     case Op::CheckedMul:
-    case Op::Mul: return emit_binary(node, Inst::kIdImul, true);
-    case Op::And: return emit_binary(node, Inst::kIdAnd, true);
-    case Op::Or: return emit_binary(node, Inst::kIdOr, true);
-    case Op::Xor: return emit_binary(node, Inst::kIdXor, true);
-    case Op::Min: return emit_binary(node, Inst::kIdCmovg, true);
-    case Op::Max: return emit_binary(node, Inst::kIdCmovl, true);
+    case Op::Mul:
+      return emit_binary(node, Inst::kIdImul, true);
+    case Op::And:
+      return emit_binary(node, Inst::kIdAnd, true);
+    case Op::Or:
+      return emit_binary(node, Inst::kIdOr, true);
+    case Op::Xor:
+      return emit_binary(node, Inst::kIdXor, true);
+    case Op::Min:
+      return emit_binary(node, Inst::kIdCmovg, true);
+    case Op::Max:
+      return emit_binary(node, Inst::kIdCmovl, true);
     case Op::Div:
-    case Op::Mod: return emit_division(node);
-    case Op::ShiftLeft: return emit_shift(node, Inst::kIdShl);
-    case Op::ShiftRight: return emit_shift(node, Inst::kIdSar);
-    case Op::ShiftRightLogical: return emit_shift(node, Inst::kIdShr);
+    case Op::Mod:
+      return emit_division(node);
+    case Op::ShiftLeft:
+      return emit_shift(node, Inst::kIdShl);
+    case Op::ShiftRight:
+      return emit_shift(node, Inst::kIdSar);
+    case Op::ShiftRightLogical:
+      return emit_shift(node, Inst::kIdShr);
     case Op::LeadingZeros:
       // bsr has no result for 0, which 63 ^ 31 makes 32.
       a_.emit(Inst::kIdBsr, eax, source_in_register_or_memory(node->input(0)));
@@ -225,12 +254,17 @@ void Emitter::emit(const Node* node) {
       a_.xor_(eax, 31);
       return finish(node, rax);
 
-    case Op::FloatAdd: return emit_float(node, Inst::kIdAddsd);
-    case Op::FloatSub: return emit_float(node, Inst::kIdSubsd);
-    case Op::FloatMul: return emit_float(node, Inst::kIdMulsd);
-    case Op::FloatDiv: return emit_float(node, Inst::kIdDivsd);
+    case Op::FloatAdd:
+      return emit_float(node, Inst::kIdAddsd);
+    case Op::FloatSub:
+      return emit_float(node, Inst::kIdSubsd);
+    case Op::FloatMul:
+      return emit_float(node, Inst::kIdMulsd);
+    case Op::FloatDiv:
+      return emit_float(node, Inst::kIdDivsd);
     case Op::FloatMin:
-    case Op::FloatMax: return emit_float_extreme(node);
+    case Op::FloatMax:
+      return emit_float_extreme(node);
     case Op::FloatNegate:
     case Op::FloatAbs:
     case Op::FloatSqrt:
@@ -238,7 +272,9 @@ void Emitter::emit(const Node* node) {
     case Op::FloatCeil:
     case Op::FloatTrunc:
     case Op::FloatNearest:
-    case Op::FloatToSingle: return emit_float_unary(node);
+    case Op::AddToTop:
+    case Op::FloatToSingle:
+      return emit_float_unary(node);
 
     case Op::IntToFloat:
       // The conversion would otherwise wait for the register's old value.
@@ -247,28 +283,43 @@ void Emitter::emit(const Node* node) {
       return finish(node, vector_result(node));
     case Op::FloatToInt:
     case Op::SignExtend:
-      a_.emit(node->is(Op::SignExtend) ? Inst::kIdMovsxd : Inst::kIdCvttsd2si, general_result(node), source_in_register_or_memory(node->input(0)));
+      a_.emit(node->is(Op::SignExtend) ? Inst::kIdMovsxd : Inst::kIdCvttsd2si, general_result(node),
+              source_in_register_or_memory(node->input(0)));
       return finish(node, general_result(node));
     case Op::ZeroExtend:
       a_.emit(Inst::kIdMov, general_result(node).r32(), source(node->input(0)));
       return finish(node, general_result(node));
-    case Op::Bitcast: return finish(node, place_of(node->input(0)));
+    case Op::Bitcast:
+      return finish(node, place_of(node->input(0)));
 
-    case Op::Load: return emit_load(node);
-    case Op::Store: return emit_store(node);
+    case Op::Load:
+      return emit_load(node);
+    case Op::Store:
+      return emit_store(node);
     case Op::Call:
     case Op::CallSelf:
     case Op::CallLeaf:
-    case Op::CallPure: return emit_call(node);
+    case Op::CallPure:
+      return emit_call(node);
     case Op::ArgumentList:
-      for (uint32_t i = 0; i < node->input_count(); ++i) move(qword_ptr(rsp, static_cast<int32_t>(8 * i)), place_of(node->input(i)));
+      for (uint32_t i = 0; i < node->input_count(); ++i)
+        move(qword_ptr(rsp, static_cast<int32_t>(8 * i)), place_of(node->input(i)));
       [[fallthrough]];
-    case Op::StackPointer: return finish(node, rsp);
+    case Op::StackPointer:
+      return finish(node, rsp);
     case Op::Parameter:
-    case Op::KeepAlive: return;
+    case Op::KeepAlive:
+      return;
 
     // These are conditions or other names for their inputs.
-    case Op::Not: case Op::Equal: case Op::Less: case Op::Below: case Op::FloatEqual: case Op::FloatLess: case Op::FloatLessOrEqual: case Op::Truncate:
+    case Op::Not:
+    case Op::Equal:
+    case Op::Less:
+    case Op::Below:
+    case Op::FloatEqual:
+    case Op::FloatLess:
+    case Op::FloatLessOrEqual:
+    case Op::Truncate:
 #include "jit/not_instructions.inc"
       break;
   }

@@ -55,7 +55,11 @@ bool destroys(const Node* call, int reg) {
 class LinearScan {
  public:
   LinearScan(const ir::Graph& graph, const ir::Schedule& schedule, const Selection& selection, Allocation& result)
-      : schedule_(schedule), selection_(selection), result_(result), indices_(graph), bounds_(schedule.blocks().size()) {}
+      : schedule_(schedule),
+        selection_(selection),
+        result_(result),
+        indices_(graph),
+        bounds_(schedule.blocks().size()) {}
 
   void run() {
     number_and_collect_uses();
@@ -63,7 +67,8 @@ class LinearScan {
     for (size_t i = 0; i < lifetimes_.size(); ++i) build_spans(i, visited);
     std::vector<Lifetime*> order;
     for (Lifetime& lifetime : lifetimes_) order.push_back(&lifetime);
-    std::ranges::sort(order, {}, [](const Lifetime* lifetime) { return std::pair(lifetime->begin(), lifetime->value->id()); });
+    std::ranges::sort(order, {},
+                      [](const Lifetime* lifetime) { return std::pair(lifetime->begin(), lifetime->value->id()); });
     for (Lifetime* lifetime : order) allocate(*lifetime);
     assign_slots(order);
   }
@@ -88,7 +93,9 @@ class LinearScan {
       const auto visit = [&](const Node* node) {
         position += 2;
         // An exit reads its values after the instruction has written.
-        selection_.for_each_use(node, [&](const Node* value, bool is_for_exit) { add_use(value, *block, position + (is_for_exit ? 2 : 1), is_for_exit); });
+        selection_.for_each_use(node, [&](const Node* value, bool is_for_exit) {
+          add_use(value, *block, position + (is_for_exit ? 2 : 1), is_for_exit);
+        });
         if (is_call(node)) calls_.emplace_back(position, node);
         if (node->rep() == ir::Rep::None) return;
         define(node, *block, node->is(Op::Parameter) ? 0 : position + 1);
@@ -124,7 +131,8 @@ class LinearScan {
       work.pop_back();
       spans.push_back({use.block == home ? defined : bounds_[use.block->index].begin, use.end});
       if (use.block == home || std::exchange(visited[use.block->index], index) == index) continue;
-      for (const Block* predecessor : use.block->predecessors) work.push_back({predecessor, bounds_[predecessor->index].end});
+      for (const Block* predecessor : use.block->predecessors)
+        work.push_back({predecessor, bounds_[predecessor->index].end});
     }
     std::ranges::sort(spans, {}, &Span::begin);
     size_t last = 0;
@@ -159,7 +167,8 @@ class LinearScan {
     double least = lifetime.weight + 4 * kMove;
     for (const int reg : candidates) {
       const bool is_callee_saved = (kCalleeSaved >> reg & 1) != 0;
-      double cost = saving[is_callee_saved] + (reg == hinted ? 0 : kMove) + (is_callee_saved && !(result_.used_registers_ >> reg & 1) ? 2 * kMove : 0);
+      double cost = saving[is_callee_saved] + (reg == hinted ? 0 : kMove) +
+                    (is_callee_saved && !(result_.used_registers_ >> reg & 1) ? 2 * kMove : 0);
       if (cost >= least) continue;
       std::erase_if(occupants_[reg], [&](const Lifetime* other) { return other->end() <= lifetime.begin(); });
       for (const Lifetime* other : occupants_[reg]) cost += other->overlaps(lifetime) ? other->weight + 4 * kMove : 0;
@@ -209,7 +218,8 @@ class LinearScan {
   std::array<std::vector<const Lifetime*>, 32> occupants_;
 };
 
-Allocation::Allocation(const ir::Graph& graph, const ir::Schedule& schedule, const Selection& selection) : homes_(graph), saved_(graph) {
+Allocation::Allocation(const ir::Graph& graph, const ir::Schedule& schedule, const Selection& selection)
+    : homes_(graph), saved_(graph) {
   LinearScan(graph, schedule, selection, *this).run();
 }
 

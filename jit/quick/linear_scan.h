@@ -41,6 +41,8 @@ class Allocation {
   uint32_t used_registers_ = 0;
 };
 
-inline bool is_call(const ir::Node* node) { return node->info().effect >= ir::Effect::Leaf || node->is(ir::Op::CallPure); }
+inline bool is_call(const ir::Node* node) {
+  return node->info().effect >= ir::Effect::Leaf || node->is(ir::Op::CallPure);
+}
 
 }  // namespace shoal::jit::quick

@@ -13,7 +13,8 @@ bool is_vector(const Operand& operand) { return x86::Reg::isXmm(operand); }
 
 bool are_same_place(const Operand& a, const Operand& b) {
   if (a.isReg() && b.isReg()) return a.id() == b.id() && is_vector(a) == is_vector(b);
-  return a.isMem() && b.isMem() && a.as<x86::Mem>().offset() == b.as<x86::Mem>().offset() && a.as<x86::Mem>().baseId() == b.as<x86::Mem>().baseId();
+  return a.isMem() && b.isMem() && a.as<x86::Mem>().offset() == b.as<x86::Mem>().offset() &&
+         a.as<x86::Mem>().baseId() == b.as<x86::Mem>().baseId();
 }
 
 }  // namespace
@@ -37,7 +38,8 @@ Operand Emitter::source(const Node* value) {
   const Operand place = place_of(value);
   if (!place.isImm() || value->rep() == Rep::Float64) return source_in_register_or_memory(value);
   const int64_t bits = place.as<Imm>().value();
-  return value->rep() <= Rep::Int32 || std::in_range<int32_t>(bits) ? Operand(Imm(static_cast<int32_t>(bits))) : Operand(pooled(bits));
+  return value->rep() <= Rep::Int32 || std::in_range<int32_t>(bits) ? Operand(Imm(static_cast<int32_t>(bits)))
+                                                                    : Operand(pooled(bits));
 }
 
 Operand Emitter::source_in_register_or_memory(const Node* value) {
@@ -62,7 +64,8 @@ x86::Xmm Emitter::in_register(const Node* value, x86::Xmm scratch) {
 
 x86::Gp Emitter::general_result(const Node* node, const Node* kept) const {
   const Operand home = place_of(node);
-  return sized_like(node, home.isReg() && !(kept && are_same_place(home, place_of(kept))) ? home.as<x86::Gp>() : x86::rax);
+  return sized_like(node,
+                    home.isReg() && !(kept && are_same_place(home, place_of(kept))) ? home.as<x86::Gp>() : x86::rax);
 }
 
 x86::Xmm Emitter::vector_result(const Node* node, const Node* kept) const {
@@ -72,7 +75,9 @@ x86::Xmm Emitter::vector_result(const Node* node, const Node* kept) const {
 
 void Emitter::move(const Operand& to, const Operand& from) {
   if (are_same_place(to, from)) return;
-  const auto whole = [](const Operand& operand) { return operand.isReg() && !is_vector(operand) ? Operand(x86::gpq(operand.id())) : operand; };
+  const auto whole = [](const Operand& operand) {
+    return operand.isReg() && !is_vector(operand) ? Operand(x86::gpq(operand.id())) : operand;
+  };
   if (is_vector(to) && is_vector(from)) {
     a_.emit(x86::Inst::kIdMovaps, to, from);
   } else if (is_vector(to) || is_vector(from)) {
@@ -90,7 +95,9 @@ void Emitter::move(const Operand& to, const Operand& from) {
 void Emitter::move_all(std::vector<Move> moves) {
   std::erase_if(moves, [](const Move& move) { return are_same_place(move.to, move.from); });
   while (!moves.empty()) {
-    const auto is_still_read = [&](const Operand& place) { return std::ranges::any_of(moves, [&](const Move& move) { return are_same_place(move.from, place); }); };
+    const auto is_still_read = [&](const Operand& place) {
+      return std::ranges::any_of(moves, [&](const Move& move) { return are_same_place(move.from, place); });
+    };
     const auto ready = std::ranges::find_if(moves, [&](const Move& move) { return !is_still_read(move.to); });
     if (ready != moves.end()) {
       move(ready->to, ready->from);

@@ -19,7 +19,9 @@ class Selection {
   // Whether its users compute it.
   bool is_fused(const ir::Node* node) const { return is_fused_[node]; }
   // Whether it is an instruction where the schedule has it.
-  bool is_emitted(const ir::Node* node) const { return !node->describes_state() && holder_of(node) == node && !is_fused(node); }
+  bool is_emitted(const ir::Node* node) const {
+    return !node->describes_state() && holder_of(node) == node && !is_fused(node);
+  }
 
   // Calls visit(holder, is_for_exit) for each value that the node's instruction reads, constants aside.
   template <typename Visit>
@@ -28,7 +30,8 @@ class Selection {
       if (input->rep() != ir::Rep::State) use(input, false, visit);
     }
     if (!node->has_state()) return;
-    for (const ir::Node* value : exits_.live_values[exits_.table.guards[exits_.numbers[node]].exit]) use(value, true, visit);
+    for (const ir::Node* value : exits_.live_values[exits_.table.guards[exits_.numbers[node]].exit])
+      use(value, true, visit);
   }
 
  private:
