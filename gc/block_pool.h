@@ -13,6 +13,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 
 #include "gc/bitmap.h"
 #include "gc/cell.h"
@@ -64,6 +65,13 @@ struct Block {
 // The words that a small cell occupies.
 inline size_t footprint_words(const Cell* cell) {
   return cell->size_in_words + ((cell->gc_flags & Cell::kHashAppended) ? 1 : 0);
+}
+
+// Cells that were allocated or copied together lie together, and tend to be reached together.
+inline void prefetch_neighbours(const Cell* cell) {
+  constexpr ptrdiff_t kLine = 64;
+  const auto* address = reinterpret_cast<const char*>(cell);
+  for (const ptrdiff_t lines : {-8, -4, -2, -1, 1, 2, 4, 8}) __builtin_prefetch(address + lines * kLine);
 }
 
 class BlockPool {

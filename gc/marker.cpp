@@ -73,6 +73,7 @@ class Marker final : public Visitor {
     for (;;) {
       for (; tail - head < kPrefetchDistance && !worklist_.empty(); worklist_.pop_back()) {
         __builtin_prefetch(worklist_.back());
+        __builtin_prefetch(reinterpret_cast<char*>(worklist_.back()) + 256);
         queue[tail++ % kPrefetchDistance] = worklist_.back();
       }
       if (head != tail) {
@@ -97,7 +98,8 @@ class Marker final : public Visitor {
 
   SHOAL_INLINE void scan(Cell* cell) {
     if (cell->size_in_words) pool_.marks().set_range(pool_.word_of(cell), footprint_words(cell));
-    visit_shape(cell->shape_id);
+    if (!shape_is_shaded_[cell->shape_id]) [[unlikely]]
+      visit_shape(cell->shape_id);
     if (cell->gc_flags & Cell::kEphemeronKey) [[unlikely]]
       shade_waiting_values(cell);
 

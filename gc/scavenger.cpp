@@ -55,11 +55,13 @@ class Scavenger final : public Visitor {
     // Slots first: scanning a cell may record slots that need no second visit.
     heap_.remembered.drain_slots([&](uint64_t* slot) {
       ++result_.scanned_words;
-      if (evacuate(slot)) heap_.remembered.add_slot(slot);
+      remembered_slots_.push_back(slot);
     });
+    evacuate_remembered_slots();
     heap_.remembered.drain_cells([&](Cell* cell) {
       result_.scanned_words += pool_.words_of(cell);
       scan_old(cell);
+      drain();
     });
     heap_.visit_exact_roots(*this);
     drain();
@@ -101,6 +103,20 @@ class Scavenger final : public Visitor {
     for (Cell* cell : heap_.stack_roots) visit_pinned(cell);
     PinCollector collector(*this);
     heap_.visit_root_callbacks(collector);
+  }
+
+  // Each structure is finished before the next starts, so that it stays in one piece.
+  void evacuate_remembered_slots() {
+    constexpr size_t kPrefetchDistance = 4;
+    for (size_t index = 0; index < remembered_slots_.size(); ++index) {
+      if (index + kPrefetchDistance < remembered_slots_.size()) {
+        const auto* ahead = reinterpret_cast<const Cell*>(*remembered_slots_[index + kPrefetchDistance]);
+        __builtin_prefetch(ahead);
+        prefetch_neighbours(ahead);
+      }
+      if (evacuate(remembered_slots_[index])) heap_.remembered.add_slot(remembered_slots_[index]);
+      drain();
+    }
   }
 
   void visit_pinned(Cell* cell) override {
@@ -145,6 +161,7 @@ class Scavenger final : public Visitor {
     const size_t words = cell->size_in_words;
     const bool is_leaf = heap_.layouts.is_leaf(cell->raw_kind);
     const bool promotes = state == BlockState::Promoting;
+    prefetch_neighbours(cell);
     Cell* moved = promotes ? allocate_promoted(footprint * kWordSize) : allocate_survivor(footprint * kWordSize);
     auto* to = reinterpret_cast<uint64_t*>(moved);
     copy_words(to, from, words);
@@ -211,7 +228,7 @@ class Scavenger final : public Visitor {
     return !block.tenures;
   }
 
-  void drain() {
+  [[gnu::noinline]] void drain() {
     while (!worklist_.empty()) {
       const uintptr_t entry = worklist_.back();
       worklist_.pop_back();
@@ -306,6 +323,7 @@ class Scavenger final : public Visitor {
   std::vector<uintptr_t> worklist_;
   std::vector<BlockIndex> condemned_;
   std::vector<Cell*> pinned_;
+  std::vector<uint64_t*> remembered_slots_;
   bool hook_saw_young_ = false;
   ScavengeResult result_;
 };
