@@ -98,12 +98,14 @@ void BlockPool::decommit(size_t keep_bytes) {
 
 // Such a block was filled from its start, and nothing in it has been freed, so all its cells are valid.
 void BlockPool::ensure_start_bits(BlockIndex index) {
+  constexpr size_t kPrefetchWords = 128;
   Block& record = block(index);
   if (record.has_start_bits) return;
   record.has_start_bits = true;
   starts().clear_groups(first_word(index), kWordsPerBlock);
   const size_t end = first_word(index) + record.cursor;
   for (size_t word = first_word(index); word < end;) {
+    __builtin_prefetch(cell_at(word + kPrefetchWords));
     const size_t words = footprint_words(cell_at(word));
     // Compiled code may claim room for several cells at once and leave some of it zero.
     if (words) starts().set(word);

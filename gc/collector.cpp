@@ -8,6 +8,7 @@
 #include "gc/marker.h"
 #include "gc/scavenger.h"
 #include "gc/verifier.h"
+#include "gc/wholesale_promotion.h"
 
 namespace shoal::gc {
 namespace {
@@ -143,11 +144,15 @@ void Collector::collect(CollectionKind kind) {
   if (options_.verify) verify(state_);
 
   const bool is_major = kind == CollectionKind::Major;
-  const ScavengeResult result = scavenge(state_, is_major ? Promotion::Everything : policy_.promotion());
+  const bool is_wholesale = policy_.promotes_wholesale();
+  const ScavengeResult result = is_wholesale ? ScavengeResult{.promoted_bytes = promote_wholesale(state_)}
+                                             : scavenge(state_, is_major ? Promotion::Everything : policy_.promotion());
   fresh_bytes_ = fresh_external_bytes_ = 0;
   survivor_bytes_ = result.copied_bytes;
   if (is_major) {
     collect_old_space();
+  } else if (is_wholesale) {
+    policy_.after_wholesale_promotion();
   } else {
     policy_.after_scavenge(result, stack_words);
   }
@@ -165,8 +170,8 @@ void Collector::collect_old_space() {
   state_.old_space.sweep();
   const size_t old_bytes = state_.old_space.bytes();
   policy_.after_major(old_bytes, external_bytes_);
-  // What the next cycle will fill again stays mapped.
-  state_.pool.decommit(policy_.major_threshold() - external_bytes_ - old_bytes + 2 * policy_.nursery_capacity());
+  // Getting a page back from the system is dear, so twice what the next cycle should fill stays mapped.
+  state_.pool.decommit(2 * (policy_.major_threshold() - external_bytes_ - old_bytes + 2 * policy_.nursery_capacity()));
 }
 
 HeapSizes Collector::sizes() const {

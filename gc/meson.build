@@ -10,6 +10,7 @@ gc_lib = static_library(
     'scavenger.cpp',
     'sizing_policy.cpp',
     'verifier.cpp',
+    'wholesale_promotion.cpp',
   ),
   dependencies: [base_dep],
 )

@@ -58,11 +58,15 @@ BlockIndex OldSpace::take_block(bool is_small) {
   return index;
 }
 
-void OldSpace::adopt(BlockIndex index) {
+void OldSpace::adopt_full(BlockIndex index) {
   pool_.state(index) = BlockState::Old;
-  Block& block = pool_.block(index);
   // The whole block counts, so that many nearly empty ones bring on a major collection.
-  bytes_ += std::max(block.large_bytes, kBlockSize);
+  bytes_ += std::max(pool_.block(index).large_bytes, kBlockSize);
+}
+
+void OldSpace::adopt(BlockIndex index) {
+  adopt_full(index);
+  Block& block = pool_.block(index);
   if (block.large_bytes) return;
   block.cursor = 0;
   roomy_.push_back(index);

@@ -31,6 +31,8 @@ class OldSpace {
 
   // Takes over a young block whose start and mark bits describe its cells.
   void adopt(BlockIndex index);
+  // The same without mark bits: its holes come into use after the next sweep.
+  void adopt_full(BlockIndex index);
 
   void prepare_marking();
   void sweep();

@@ -14,7 +14,11 @@ constexpr size_t kBusyRatio = 64;
 constexpr size_t kIdleRatio = 1024;
 constexpr uint32_t kIdleScavenges = 8;
 constexpr uint32_t kEagerScavenges = 8;
+constexpr uint32_t kMinWholesaleRun = 4;
+constexpr uint32_t kMaxWholesaleRun = 64;
+// The old space may grow by what is live, and by as much again up to kMaxExtraGrowth.
 constexpr size_t kMinOldGrowth = 32 * kMegabyte;
+constexpr size_t kMaxExtraGrowth = 96 * kMegabyte;
 
 }  // namespace
 
@@ -25,7 +29,24 @@ SizingPolicy::SizingPolicy(const HeapOptions& options)
       nursery_capacity_(min_nursery_),
       major_threshold_(std::min(kMinOldGrowth, max_old_bytes_)) {}
 
+// A run starts when even the largest nursery nearly all survives, and doubles for as long as that goes on. Size gains
+// nothing then, so the nursery shrinks, which shortens the pauses.
+bool SizingPolicy::update_wholesale_run(const ScavengeResult& result) {
+  const size_t survived = result.copied_bytes + result.promoted_bytes;
+  const bool nearly_all_survived = survived - std::min(survived, last_copied_bytes_) > nursery_capacity_ / 8 * 7;
+  if (!nearly_all_survived || (wholesale_run_ == 0 && nursery_capacity_ < max_nursery_)) {
+    wholesale_run_ = 0;
+    return false;
+  }
+  wholesale_left_ = wholesale_run_ = std::clamp(2 * wholesale_run_, kMinWholesaleRun, kMaxWholesaleRun);
+  nursery_capacity_ = std::max(max_nursery_ / 4, min_nursery_);
+  eager_scavenges_ = 1;
+  last_copied_bytes_ = 0;
+  return true;
+}
+
 void SizingPolicy::after_scavenge(const ScavengeResult& result, size_t stack_words) {
+  if (update_wholesale_run(result)) return;
   const size_t work =
       result.copied_bytes + result.promoted_bytes + (result.scanned_words + stack_words) * kWordSize / 2;
   idle_scavenges_ = work < nursery_capacity_ / kIdleRatio ? idle_scavenges_ + 1 : 0;
@@ -49,7 +70,7 @@ void SizingPolicy::after_scavenge(const ScavengeResult& result, size_t stack_wor
 void SizingPolicy::after_major(size_t old_bytes, size_t external_bytes) {
   // Any closer to the limit, and the program would do little but collect.
   if (old_bytes > max_old_bytes_ - max_old_bytes_ / 16) fail_out_of_memory("live objects fill the heap");
-  const size_t growth = std::max(old_bytes + external_bytes / 2, kMinOldGrowth);
+  const size_t growth = std::max(old_bytes + std::min(old_bytes, kMaxExtraGrowth) + external_bytes / 2, kMinOldGrowth);
   major_threshold_ = std::min(old_bytes + growth, max_old_bytes_) + external_bytes;
   last_copied_bytes_ = 0;
 }

@@ -258,6 +258,38 @@ TEST_F(SmallHeapTest, RunningOutOfMemoryNamesTheOption) {
   EXPECT_EXIT(grow(), testing::ExitedWithCode(1), "out of memory.*--max-old-space-size");
 }
 
+class SmallNurseryTest : public HeapTest {
+ protected:
+  SmallNurseryTest() : HeapTest({.max_semi_space_bytes = 256 << 10, .verify = true}) {}
+};
+
+TEST_F(SmallNurseryTest, NurseryThatKeepsSurvivingIsPromotedInPlace) {
+  constexpr uint32_t kLength = 200'000;
+  RootedVector<Cell*> samples(heap);
+  std::vector<uint64_t> hidden_addresses;
+  isolated([&] {
+    root = numbered(0);
+    Cell* last = root;
+    for (uint32_t number = 1; number < kLength; ++number) {
+      Cell* cell = numbered(number);
+      store(std::exchange(last, cell), 2, cell);
+      if (number % 1000) continue;
+      counted();
+      samples.push_back(cell);
+      hidden_addresses.push_back(~reinterpret_cast<uint64_t>(cell));
+    }
+  });
+  major();
+  EXPECT_EQ(finalized, static_cast<int>(samples.size()));
+  size_t unmoved = 0;
+  for (size_t i = 0; i < samples.size(); ++i)
+    unmoved += reinterpret_cast<uint64_t>(samples[i]) == ~hidden_addresses[i] ? 1 : 0;
+  EXPECT_GT(unmoved, samples.size() / 2);
+  uint32_t number = 0;
+  for (Cell* cell = root; cell; cell = field(cell, 2)) ASSERT_EQ(word(cell, 1), boxed(number++));
+  EXPECT_EQ(number, kLength);
+}
+
 class StressedHeapTest : public HeapTest {
  protected:
   StressedHeapTest() : HeapTest({.stress_interval = 37, .verify = true}) {}
