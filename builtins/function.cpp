@@ -1,6 +1,7 @@
 // Function.prototype (20.2.3).
 #include "base/unicode.h"
 #include "builtins/array_like.h"
+#include "runtime/arguments.h"
 #include "runtime/function_info.h"
 
 namespace shoal {
@@ -13,8 +14,10 @@ Result<Value> return_undefined(Runtime&, const CallInfo&) { return kUndefined; }
 // 20.2.3.1
 Result<Value> function_apply(Runtime& rt, const CallInfo& info) {
   TRY(require_callable(rt, info.receiver));
+  Value few[kFewArguments];
+  if (const auto count = copy_plain_arguments(rt, info[1], few))
+    return call(rt, info.receiver, info[0], std::span(few, *count));
   if (Array* array = as_fast_array(rt, info[1]); array && array->length <= kFewArguments) {
-    Value few[kFewArguments];
     for (uint32_t i = 0; i < array->length; ++i) few[i] = TRY(get_element(rt, array, i));
     return call(rt, info.receiver, info[0], std::span(few, array->length));
   }

@@ -61,6 +61,20 @@ Object* make_arguments(Runtime& rt, Function* callee, std::span<const Value> arg
   return object;
 }
 
+std::optional<uint32_t> copy_plain_arguments(Runtime& rt, Value value, std::span<Value> room) {
+  if (!value.is_object() || value.cell()->kind() != CellKind::Arguments) return std::nullopt;
+  const Shape* shape = rt.shape_of(value.cell());
+  if (shape != rt.realm().sloppy_arguments_shape && shape != rt.realm().arguments_shape) return std::nullopt;
+  const Value* items = value.as<Object>()->overflow->data();
+  auto* elements = items[Object::kElementsItem].as<ValueArray>();
+  if (items[kLength] != Value::number(elements->capacity) || elements->capacity > room.size()) return std::nullopt;
+  for (uint32_t index = 0; index < elements->capacity; ++index) {
+    room[index] = elements->data()[index];
+    if (room[index].is_hole()) return std::nullopt;
+  }
+  return elements->capacity;
+}
+
 Object* make_mapped_arguments(Runtime& rt, Function* callee, Object* unmapped, Context* context,
                               std::span<const int32_t> slots) {
   Realm& realm = *callee->executable->realm;

@@ -4,8 +4,7 @@
 #include "runtime/feedback.h"
 #include "runtime/function_info.h"
 #include "runtime/properties.h"
-#include "runtime/runtime.h"
-#include "runtime/shared_cache.h"
+#include "runtime/state.h"
 
 namespace shoal::cached {
 
@@ -30,6 +29,19 @@ void make_megamorphic(Runtime& rt, FunctionInfo* owner, PropertySite& site, Prop
 
 // Offers an entry to the table that megamorphic sites share.
 void share_entry(Runtime& rt, SharedCache& cache, PropertyKey key, const CacheEntry& entry);
+
+// The commonest store at a megamorphic site: to an inline field that the shared table knows. False if it is another.
+SHOAL_INLINE bool try_shared_store(Runtime& rt, Value target, PropertyKey name, Value value) {
+  if (!target.is_cell()) return false;
+  const CacheEntry* entry = rt.state().store_cache.find(target.cell()->shape_id, name);
+  if (!entry || (entry->action != Action::StoreInline && entry->action != Action::AddInline) ||
+      !entry->type.admit(value))
+    return false;
+  auto* object = target.as<Object>();
+  if (entry->action == Action::AddInline) object->shape_id = entry->operand.as<Shape>()->id;
+  rt.store(object, object->word(entry->slot), value);
+  return true;
+}
 
 // The value's shape, after moving it off a deprecated one.
 inline Shape* current_shape(Runtime& rt, PropertySite& site, Value value) {

@@ -135,8 +135,30 @@ SHOAL_COLD Failure throw_nullish(Runtime& rt, FunctionInfo* owner, PropertySite&
   return throw_nullish_access(rt, base, key.is_object() ? PropertyKey() : *to_property_key(rt, key), is_store);
 }
 
-Result<void> store_at_key(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value object, Value key, Value value,
-                          StoreMode mode) {
+// Only what a shared shape itself has goes into the shared table: keys that come from data would flood it.
+Result<Value> load_varying_name(Runtime& rt, FunctionInfo* owner, PropertySite& site, Object* object,
+                                PropertyKey name) {
+  Shape* shape = rt.shape_of(object);
+  const Property* own = shape->elements_kind < ElementsKind::Exotic ? shape->find(name) : nullptr;
+  if (!own || own->storage > Storage::Overflow || own->attributes.is_accessor()) return get(rt, object, name, object);
+  return shape->is_dictionary ? slot_of(object, *own) : load_named(rt, owner, site, object, name);
+}
+
+[[gnu::noinline]] Result<Value> load_at_key(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value object,
+                                            Value key) {
+  if (object.is_nullish()) return throw_nullish(rt, owner, site, object, key, false);
+  if (const std::optional<int32_t> index = as_index(site, key)) {
+    if (!is_megamorphic(site)) observe(rt, owner, site, object, *index, Action::LoadElement);
+    return load_element(rt, site, object, *index);
+  }
+  const PropertyKey name = TRY(as_name(rt, owner, site, key));
+  if (name.is_index()) return get(rt, object, name);
+  if (is_megamorphic(site) && object.is_object()) return load_varying_name(rt, owner, site, object.as<Object>(), name);
+  return load_named(rt, owner, site, object, name);
+}
+
+[[gnu::noinline]] Result<void> store_at_key(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value object,
+                                            Value key, Value value, StoreMode mode) {
   if (object.is_nullish()) return throw_nullish(rt, owner, site, object, key, true);
   const std::optional<int32_t> index = as_index(site, key);
   if (!index) return store_name(rt, owner, site, object, TRY(as_name(rt, owner, site, key)), value, mode, true);
@@ -164,22 +186,16 @@ Result<void> store_at_key(Runtime& rt, FunctionInfo* owner, PropertySite& site, 
 
 }  // namespace
 
+// The shared tables hold only interned names, so any cell may be looked for in them as it is.
 Result<Value> load_keyed(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value object, Value key) {
-  if (object.is_nullish()) return throw_nullish(rt, owner, site, object, key, false);
-  if (const std::optional<int32_t> index = as_index(site, key)) {
-    if (!is_megamorphic(site)) observe(rt, owner, site, object, *index, Action::LoadElement);
-    return load_element(rt, site, object, *index);
+  if (is_megamorphic(site) && object.is_cell() && key.is_cell()) {
+    if (const CacheEntry* entry =
+            rt.state().load_cache.find(object.cell()->shape_id, std::bit_cast<PropertyKey>(key))) {
+      if (entry->action == Action::LoadInline) return object.as<Object>()->word(entry->slot);
+      if (entry->action == Action::LoadOverflow) return object.as<Object>()->overflow->data()[entry->slot];
+    }
   }
-  const PropertyKey name = TRY(as_name(rt, owner, site, key));
-  if (is_megamorphic(site) && object.is_object() && !name.is_index()) {
-    // With keys that vary, the shape's own table beats a shared one that they would flood.
-    Shape* shape = rt.shape_of(object.cell());
-    const Property* own = shape->elements_kind < ElementsKind::Exotic ? shape->find(name) : nullptr;
-    if (own && own->storage <= Storage::Overflow && !own->attributes.is_accessor())
-      return slot_of(object.as<Object>(), *own);
-    return get(rt, object.as<Object>(), name, object);
-  }
-  return name.is_index() ? get(rt, object, name) : load_named(rt, owner, site, object, name);
+  [[clang::musttail]] return load_at_key(rt, owner, site, object, key);
 }
 
 Result<Value> has_keyed(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value object, Value key) {
@@ -196,6 +212,8 @@ Result<Value> has_keyed(Runtime& rt, FunctionInfo* owner, PropertySite& site, Va
 }
 
 Result<void> store_keyed(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value object, Value key, Value value) {
+  if (is_megamorphic(site) && key.is_cell() && try_shared_store(rt, object, std::bit_cast<PropertyKey>(key), value))
+    return {};
   return store_at_key(rt, owner, site, object, key, value, StoreMode::Assign);
 }
 

@@ -107,17 +107,30 @@ SHOAL_INLINE Result<Value> execute(Runtime& rt, const CacheEntry& entry, Value o
   return execute(rt, entry, object, name, receiver);
 }
 
+[[gnu::noinline]] Result<Value> load_through_entry(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value object,
+                                                   PropertyKey name) {
+  const ShapeId shape = object.shape_id();
+  const CacheEntry* entry = is_megamorphic(site) ? rt.state().load_cache.find(shape, name) : find_entry(site, shape);
+  if (!entry) return load_after_miss(rt, owner, site, object, name, object, false);
+  return execute(rt, *entry, object, name, object);
+}
+
 }  // namespace
 
 CacheEntry plan_load(Runtime& rt, FunctionInfo* owner, Shape* shape, PropertyKey name) {
   return plan(rt, owner, shape, name, nullptr, true);
 }
 
+// The usual answers come first, and need no frame.
 Result<Value> load_named(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value object, PropertyKey name) {
-  const ShapeId shape = object.shape_id();
-  const CacheEntry* entry = is_megamorphic(site) ? rt.state().load_cache.find(shape, name) : find_entry(site, shape);
-  if (!entry) return load_after_miss(rt, owner, site, object, name, object, false);
-  return execute(rt, *entry, object, name, object);
+  if (is_megamorphic(site) && object.is_cell()) {
+    if (const CacheEntry* entry = rt.state().load_cache.find(object.cell()->shape_id, name)) {
+      if (entry->action == Action::LoadInline) return object.as<Object>()->word(entry->slot);
+      if (entry->action == Action::Constant) return entry->operand;
+      if (entry->action == Action::LoadOverflow) return object.as<Object>()->overflow->data()[entry->slot];
+    }
+  }
+  [[clang::musttail]] return load_through_entry(rt, owner, site, object, name);
 }
 
 Result<Value> load_super(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value start, PropertyKey name,

@@ -166,8 +166,8 @@ class MissedStore {
 
 }  // namespace
 
-Result<void> store_name(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value object, PropertyKey name,
-                        Value value, StoreMode mode, bool is_computed) {
+[[gnu::noinline]] Result<void> store_name(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value object,
+                                          PropertyKey name, Value value, StoreMode mode, bool is_computed) {
   const bool is_shared = is_megamorphic(site) && mode == StoreMode::Assign;
   const ShapeId shape = object.shape_id();
   if (const CacheEntry* entry = is_shared ? rt.state().store_cache.find(shape, name) : find_entry(site, shape)) {
@@ -184,6 +184,7 @@ Result<void> store_name(Runtime& rt, FunctionInfo* owner, PropertySite& site, Va
 
 Result<void> store_named(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value object, PropertyKey name,
                          Value value) {
+  if (is_megamorphic(site) && try_shared_store(rt, object, name, value)) return {};
   return store_name(rt, owner, site, object, name, value, StoreMode::Assign, false);
 }
 

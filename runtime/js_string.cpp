@@ -23,15 +23,16 @@ SHOAL_INLINE T* allocate(Runtime& rt, uint32_t length, bool is_two_byte, size_t 
   return string;
 }
 
-// As copy_bytes, this needs no call for a short string.
-SHOAL_INLINE bool equal_bytes(const uint8_t* a, const uint8_t* b, size_t count) {
-  const auto equal_ends = [&](size_t half) {
+SHOAL_INLINE bool equal_bytes(const void* left, const void* right, size_t count) {
+  const auto* a = static_cast<const uint8_t*>(left);
+  const auto* b = static_cast<const uint8_t*>(right);
+  const auto ends_match = [&](size_t half) {
     return std::memcmp(a, b, half) == 0 && std::memcmp(a + count - half, b + count - half, half) == 0;
   };
   if (count > 16) return std::memcmp(a, b, count) == 0;
-  if (count >= 8) return equal_ends(8);
-  if (count >= 4) return equal_ends(4);
-  return count == 0 || (equal_ends(1) && a[count / 2] == b[count / 2]);
+  if (count >= 8) return ends_match(8);
+  if (count >= 4) return ends_match(4);
+  return count == 0 || (ends_match(1) && a[count / 2] == b[count / 2]);
 }
 
 SHOAL_INLINE void write_text(FlatString* string, uint32_t offset, StringView text) {
@@ -77,18 +78,22 @@ bool fits_latin1(std::span<const char16_t> units) {
 
 bool StringView::operator==(StringView other) const {
   if (length_ != other.length_) return false;
-  if (is_two_byte_ == other.is_two_byte_)
-    return equal_bytes(latin1().data(), other.latin1().data(), size_t{length_} << (is_two_byte_ ? 1 : 0));
-  return compare(other) == 0;
+  if (is_two_byte_ != other.is_two_byte_) return compare(other) == 0;
+  return equal_bytes(data_, other.data_, size_t{length_} << (is_two_byte_ ? 1 : 0));
 }
 
 int StringView::compare(StringView other) const {
+  // Most pairs differ within the first few characters, which a call of memcmp would not repay.
+  constexpr uint32_t kShortPrefix = 8;
   const uint32_t common = std::min(length_, other.length_);
   const int order = visit([&](auto a) {
     return other.visit([&](auto b) -> int {
-      if constexpr (sizeof(a[0]) == 1 && sizeof(b[0]) == 1) return std::memcmp(a.data(), b.data(), common);
-      const auto [left, right] = std::mismatch(a.data(), a.data() + common, b.data());
-      return left == a.data() + common ? 0 : *left - *right;
+      for (uint32_t index = 0; index < common; ++index) {
+        if (a[index] != b[index]) return a[index] - b[index];
+        if (sizeof(a[0]) == 1 && sizeof(b[0]) == 1 && index == kShortPrefix)
+          return std::memcmp(a.data(), b.data(), common);
+      }
+      return 0;
     });
   });
   return order ? order : static_cast<int>(length_ - other.length_);

@@ -20,16 +20,9 @@ Result<void> append(Runtime& rt, Array* array, Value value) {
 
 // Whether copying an object of this shape into `{}` would give it just the properties that the shape has.
 bool is_like_a_literal(Runtime& rt, Shape* shape) {
-  if (shape->object_kind != CellKind::Ordinary || shape->is_dictionary || shape->is_deprecated ||
-      !shape->is_extensible || shape->object_words == 0 || shape->elements_kind != ElementsKind::None ||
-      shape->prototype != rt.intrinsic(Intrinsic::ObjectPrototype)) {
-    return false;
-  }
-  for (uint32_t index = 0; index < shape->property_count; ++index) {
-    const Property& property = *shape->at(index);
-    if (property.attributes != kDefaultAttributes || property.key.is_private()) return false;
-  }
-  return true;
+  return shape->object_kind == CellKind::Ordinary && !shape->is_dictionary && !shape->is_deprecated &&
+         shape->is_extensible && shape->object_words != 0 && shape->elements_kind == ElementsKind::None &&
+         !tree_shape(shape)->has_unusual_property && shape->prototype == rt.intrinsic(Intrinsic::ObjectPrototype);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "runtime/builtin_objects.h"
 #include "runtime/computed_properties.h"
 #include "runtime/prototypes.h"
+#include "runtime/state.h"
 
 namespace shoal {
 namespace {
@@ -132,6 +133,7 @@ void write_property(Runtime& rt, Object* object, Property* property, Value value
 
 void append_property(Runtime& rt, Object* object, PropertyKey key, Value value, Attributes attributes,
                      KeySource source) {
+  if (key == rt.symbols.has_instance) rt.state().has_custom_has_instance = true;
   if (!rt.shape_of(object)->is_dictionary) {
     TreeShape* shape = current_tree_shape(rt, object);
     if (should_share_shape(rt, shape, key, value, attributes, source)) {

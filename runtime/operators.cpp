@@ -4,7 +4,7 @@
 #include "runtime/bigint_arithmetic.h"
 #include "runtime/conversions.h"
 #include "runtime/properties.h"
-#include "runtime/runtime.h"
+#include "runtime/state.h"
 
 namespace shoal {
 namespace {
@@ -57,6 +57,22 @@ Result<std::partial_ordering> compare_primitives(Runtime& rt, Value left, Value 
   return bigint::compare(left.as<BigInt>(), TRY(to_number(rt, right)));
 }
 
+[[gnu::noinline]] Result<std::partial_ordering> compare_values(Runtime& rt, Value left, Value right) {
+  left = TRY(to_primitive(rt, left, PreferredType::Number));
+  return compare_primitives(rt, left, TRY(to_primitive(rt, right, PreferredType::Number)));
+}
+
+// The prototype that `instanceof` looks for, if finding it out needs no lookup. Else the hole.
+Value plain_instance_prototype(Runtime& rt, Value constructor) {
+  auto* function = constructor.try_as<Function>();
+  if (!function || !function->constructor_data || rt.state().has_custom_has_instance) return Value::hole();
+  for (Object* object = function; object; object = rt.shape_of(object)->prototype) {
+    if (object->is<Proxy>()) return Value::hole();
+  }
+  const Value prototype = function_prototype(rt, function);
+  return prototype.is_object() ? prototype : Value::hole();
+}
+
 }  // namespace
 
 Result<Value> apply(Runtime& rt, BinaryOperator op, Value left, Value right) {
@@ -95,9 +111,9 @@ Result<Value> apply(Runtime& rt, UnaryOperator op, Value operand) {
 }
 
 Result<bool> compare(Runtime& rt, Comparison comparison, Value left, Value right) {
-  if (left.is_object()) left = TRY(to_primitive(rt, left, PreferredType::Number));
-  if (right.is_object()) right = TRY(to_primitive(rt, right, PreferredType::Number));
-  const std::partial_ordering order = TRY(compare_primitives(rt, left, right));
+  const std::partial_ordering order = left.is_string() && right.is_string()
+                                          ? left.as<String>()->view(rt).compare(right.as<String>()->view(rt)) <=> 0
+                                          : TRY(compare_values(rt, left, right));
   switch (comparison) {
     case Comparison::LessThan:
       return order < 0;
@@ -140,6 +156,8 @@ bool same_value(Runtime& rt, Value a, Value b) {
 }
 
 Result<bool> instance_of(Runtime& rt, Value value, Value constructor) {
+  if (const Value prototype = plain_instance_prototype(rt, constructor); !prototype.is_hole())
+    return inherits_from(rt, value, prototype);
   if (!constructor.is_object()) return throw_type_error(rt, "Right-hand side of 'instanceof' is not an object");
   const Value method = TRY(get_method(rt, constructor, rt.symbols.has_instance));
   if (method.is_undefined()) {

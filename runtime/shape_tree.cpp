@@ -94,6 +94,7 @@ TreeShape* TreeShape::add_transition(Runtime& rt, Step kind, uint64_t key) {
   child->root = root;
   child->table = table;
   child->inline_count = inline_count;
+  child->has_unusual_property = has_unusual_property;
   child->edge = key;
   if (!only_transition) {
     only_transition = child;
@@ -108,6 +109,7 @@ TreeShape* TreeShape::add_property_transition(Runtime& rt, uint64_t key, const P
   TreeShape* child = add_transition(rt, Step::AddProperty, key);
   child->added = property;
   child->added.owner = child;
+  child->has_unusual_property |= property.attributes != kDefaultAttributes || property.key.is_private();
   if (!table) {
     child->table = std::make_shared<PropertyTable<TableEntry>>();
   } else if (table->size() != property_count) {

@@ -70,6 +70,8 @@ struct TreeShape : ShapeBase {
   // Shared along a path of the tree: a shape uses the first property_count entries.
   std::shared_ptr<PropertyTable<TableEntry>> table;
   uint32_t inline_count;
+  // Some property is private, or has other than the default attributes.
+  bool has_unusual_property;
 
   // The key under which the parent lists this shape.
   uint64_t edge;

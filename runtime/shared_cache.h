@@ -25,9 +25,10 @@ class SharedCache {
   void clear() { rows_.reset(); }
 
  private:
-  static constexpr int kBits = 13;
+  static constexpr int kBits = 12;
 
-  struct Row {
+  // One cache line.
+  struct alignas(64) Row {
     PropertyKey key;
     CacheEntry entry;
   };

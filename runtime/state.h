@@ -42,6 +42,9 @@ struct RuntimeState {
   // For --print-feedback, in order of their first calls.
   std::unique_ptr<gc::RootedVector<FunctionInfo*>> functions_to_print;
 
+  // Whether any object but a Function.prototype has ever had a @@hasInstance.
+  bool has_custom_has_instance = false;
+
   PropertyKey stack_slot;
   // Where the last exception without a stack trace was thrown.
   SourcePlace throw_place;

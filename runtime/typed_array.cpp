@@ -22,7 +22,14 @@ constexpr uint64_t kMaxByteLength = PropertyKey::kMaxIndex + uint64_t{1};
 // Null if there is no such memory. The system commits a large allocation only as it is touched.
 uint8_t* allocate_zeroed(size_t bytes) {
   constexpr uintptr_t kHugePage = 2 << 20;
-  auto* data = static_cast<uint8_t*>(std::calloc(bytes ? bytes : 1, 1));
+  // calloc skips the allocator's cache of small blocks.
+  constexpr size_t kMaxCachedBytes = 1024;
+  if (bytes <= kMaxCachedBytes) {
+    auto* block = static_cast<uint8_t*>(std::malloc(bytes + 1));
+    if (block) explicit_bzero(block, bytes);
+    return block;
+  }
+  auto* data = static_cast<uint8_t*>(std::calloc(bytes, 1));
   if (data && bytes >= 2 * kHugePage) {
     const uintptr_t start = (reinterpret_cast<uintptr_t>(data) + kHugePage - 1) & ~(kHugePage - 1);
     const uintptr_t end = (reinterpret_cast<uintptr_t>(data) + bytes) & ~(kHugePage - 1);

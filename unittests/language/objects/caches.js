@@ -51,3 +51,14 @@ Object.defineProperty(globalThis, 'level', { get: () => 'accessor' });
 print(warm(readLevel)); // expect: accessor
 delete globalThis.level;
 try { readLevel(); } catch (error) { print(error.message); } // expect: level is not defined
+
+// instanceof asks for @@hasInstance as soon as there could be one.
+const isA = () => c instanceof C;
+print(warm(isA)); // expect: true
+Object.defineProperty(A, Symbol.hasInstance, { value: () => false });
+print(warm(isA)); // expect: false
+
+// apply reads an arguments object as it is now.
+const list = (...items) => items.join('|');
+function forward(change) { change(arguments); return list.apply(null, arguments).slice(-3); }
+print(forward(() => {}, 1, 2), forward((a) => { a.length = 2; a[0] = 0; }, 1, 2), forward((a) => { delete a[2]; }, 1, 2)); // expect: 1|2 0|1 |1|
