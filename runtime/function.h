@@ -110,6 +110,7 @@ enum class Known : uint8_t {
   StringCharAt,
   StringCharCodeAt,
   StringFromCharCode,
+  StringSlice,  // Also substring.
   TypedArrayLength,
 };
 

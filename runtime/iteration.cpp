@@ -2,6 +2,7 @@
 
 #include "runtime/array.h"
 #include "runtime/conversions.h"
+#include "runtime/library.h"
 #include "runtime/properties.h"
 #include "runtime/prototypes.h"
 #include "runtime/runtime.h"
@@ -51,6 +52,11 @@ Result<Value> IteratorRecord::step(Runtime& rt) const {
                                                                   : object->word(Object::kFirstInlineSlot);
   if (to_boolean(TRY(get(rt, object, rt.names.done)))) return Value::hole();
   return get(rt, object, rt.names.value);
+}
+
+IteratorRecord::QuickStep IteratorRecord::find_quick_step(Runtime& rt) const {
+  const LeafMethod* leaf = next.is<NativeFunction>() ? rt.library->find_leaf(next.as<NativeFunction>()->code) : nullptr;
+  return leaf && leaf->is_iterator_step ? leaf->code : nullptr;
 }
 
 Result<void> IteratorRecord::close(Runtime& rt) const {

@@ -13,6 +13,9 @@ struct IteratorRecord {
 
   // The next value, or the hole at the end.
   Result<Value> step(Runtime& rt) const;
+  // For a built-in iterator, a faster `step` that makes no result object, or else null. See LeafMethod.
+  using QuickStep = Value (*)(Runtime& rt, Value iterator, Value, Value);
+  QuickStep find_quick_step(Runtime& rt) const;
   Result<void> close(Runtime& rt) const;
   // With an exception pending, which outlives anything that closing throws.
   Failure close_after_throw(Runtime& rt) const;
@@ -30,8 +33,13 @@ bool iterates_by_index(Runtime& rt, Value value);
 // Calls visit(Value) -> Result<void> on each value, and closes the iterator if that fails.
 template <typename Visit>
 Result<void> iterate(Runtime& rt, const IteratorRecord& record, Visit&& visit) {
-  for (;;) {
-    const Value value = TRY(record.step(rt));
+  // Looking for a quick step costs as much as a few plain ones.
+  constexpr uint64_t kPlainSteps = 3;
+  IteratorRecord::QuickStep quick_step = nullptr;
+  for (uint64_t count = 0;; ++count) {
+    if (count == kPlainSteps) quick_step = record.find_quick_step(rt);
+    Value value = quick_step ? quick_step(rt, record.iterator, {}, {}) : Value::thrown();
+    if (value.is_thrown()) value = TRY(record.step(rt));
     if (value.is_hole()) return {};
     if (!visit(value)) return record.close_after_throw(rt);
   }

@@ -289,6 +289,7 @@ class Builder {
   Node* call_math(const Call& call, Known known);
   Node* call_array_method(const Call& call, Known known);
   Node* call_string_method(const Call& call, Known known);
+  Node* call_string_slice(const Call& call);
   Node* call_as_leaf(const Call& call, const LeafMethod& leaf);
   bool is_int32_argument(Node* value);
 

@@ -167,6 +167,22 @@ Node* Builder::call_string_method(const Call& call, Known known) {
                    failures().has(ExitReason::OutOfBounds) ? outside : nullptr);
 }
 
+// Scanners often take one character this way, and for that slice and substring agree.
+Node* Builder::call_string_slice(const Call& call) {
+  if (call.arguments.size() != 2 || failures().count > 0 ||
+      !std::ranges::all_of(call.arguments, [&](Node* argument) { return is_int32_argument(argument); }))
+    return nullptr;
+  const LeafMethod& leaf = *rt_.library->find_leaf(heap_.constant_as<NativeFunction>(call.callee)->code);
+  Node* string = expect(call.receiver, types::kString);
+  Node* begin = to_int32(call.arguments[0]);
+  Node* is_one = a_.add(Op::Equal, {a_.add(Op::Add, {begin, a_.int32(1)}), to_int32(call.arguments[1])});
+  checkpoint();
+  return choose(
+      a_.add(Op::And, {is_one, a_.add(Op::Below, {begin, string_length(string)})}),
+      [&] { return single_character(code_unit_at(string, a_.narrow(begin, ir::Range{0, INT32_MAX - 1}))); },
+      [&] { return call_as_leaf(call, leaf); });
+}
+
 Node* Builder::call_as_leaf(const Call& call, const LeafMethod& leaf) {
   Shape* result_shape = function_->realm->iterator_result_shape;
   if (!call.new_target->is_constant(boxing::kUndefined) || !may_guess(ExitReason::WrongValue) ||
@@ -214,6 +230,8 @@ Node* Builder::call_known(const Call& call, Known known) {
     case Known::StringCharCodeAt:
     case Known::StringFromCharCode:
       return call_string_method(call, known);
+    case Known::StringSlice:
+      return call_string_slice(call);
     case Known::FunctionCall: {
       // The runtime words the error for something that is not a function.
       if (!may_guess(ExitReason::WrongType)) return nullptr;

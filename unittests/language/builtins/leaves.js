@@ -27,6 +27,10 @@ try { toggle(Object.create(Set.prototype), 1, 1); } catch (error) { print(error.
 const cut = optimized((text, from) => text.slice(from) + text.indexOf('b', from), 'abc', 1);
 print(cut('abc', { valueOf: () => 2 }), cut('abπ', -2.5)); // expect: c-1 bπ1
 
+const part = optimized((text, from, to) => `${text.slice(from, to)}|${text.substring(from, to)}`, 'abc', 0, 1);
+print(part('aπc', 1, 2), part('abc', -2, -1), part('abc', 3, 4), part('abc', 2, 0), part('abc', 0.5, 2));
+// expect: π|π b| | |ab ab|ab
+
 const view = new DataView(new ArrayBuffer(4));
 const bytes = new Uint8Array(view.buffer);
 const writeThenRead = optimized((n, offset) => ((bytes[1] = n), view.getUint16(offset)), 1, 0);
