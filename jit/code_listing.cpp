@@ -29,8 +29,10 @@ void tell_perf(const event::Compiled& compiled, const uint8_t* entry) {
 
 }  // namespace
 
-void announce_code(Runtime& rt, const event::Compiled& compiled, const uint8_t* entry) {
-  rt.events().report([&] { return compiled; });
+void announce_code(Runtime& rt, const std::function<event::Compiled()>& describe, const uint8_t* entry) {
+  rt.events().report(describe);
+  if (!rt.options.print_code && !rt.options.perf) return;
+  const event::Compiled compiled = describe();
   if (rt.options.print_code && rt.options.passes_filter(compiled.place.function)) print_code(compiled, entry);
   if (rt.options.perf) tell_perf(compiled, entry);
 }

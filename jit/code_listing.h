@@ -11,8 +11,9 @@ class Runtime;
 
 namespace shoal::jit {
 
-// Reports the event, and serves --print-code and --perf.
-void announce_code(Runtime& rt, const event::Compiled& compiled, const uint8_t* entry);
+// Reports the event, and serves --print-code and --perf. Finding its line takes time, so it is described only for
+// those.
+void announce_code(Runtime& rt, const std::function<event::Compiled()>& describe, const uint8_t* entry);
 
 class Stopwatch {
  public:

@@ -49,7 +49,7 @@ void CodeRegistry::discard(Code& code) {
   }
   record.code.reset();
   record.wind(function, 1);
-  function->entry = rt_.interpreter_entry;
+  function->entry = record.baseline ? record.baseline->entry : rt_.interpreter_entry;
   function->direct_entry = helpers::enter_generic;
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "ir/op.h"
+#include "jit/baseline/baseline.h"
 #include "runtime/function_info.h"
 
 namespace shoal::jit {
@@ -75,13 +76,17 @@ class FunctionRecord final : public CompilerData {
   }
 
   // The tier that gathers its feedback, the one that calls enter, and the one that a running loop can enter.
-  Tier profiling_tier() const { return Tier::Interpreter; }
+  Tier profiling_tier() const { return has_tried_baseline ? Tier::Baseline : Tier::Interpreter; }
   Tier tier() const;
   Tier tier_of_loop(bytecode::Offset header) const;
 
   uint64_t calls = 0;
   int32_t wound_to = 0;
   Heat heat;
+
+  // It lives as long as the function. If it could not be made, the interpreter stands in for it.
+  std::optional<BaselineCode> baseline;
+  bool has_tried_baseline = false;
 
   std::shared_ptr<Code> code;
   std::map<bytecode::Offset, std::shared_ptr<Code>> loop_code;  // By header.

@@ -5,6 +5,8 @@
 // a leaf call must not, so when it is time for LLVM the quick code exits, and the interpreter makes the request.
 #include "jit/jit.h"
 
+#include "interpreter/interpreter.h"
+#include "jit/code_listing.h"
 #include "jit/optimizer.h"
 #include "jit/tiering_policy.h"
 
@@ -22,6 +24,7 @@ class Jit final : public Compiler {
         registry_(std::make_shared<CodeRegistry>(rt)),
         deoptimizer_(rt, *registry_),
         optimizer_(rt, registry_, deoptimizer_) {
+    if (!rt.options.uses(Tier::Interpreter)) rt.interpreter_entry = enter_through_baseline;
     rt.heap.add_roots([this](gc::Visitor& visitor) {
       optimizer_.trace(visitor);
       const Code* last = nullptr;
@@ -58,7 +61,11 @@ class Jit final : public Compiler {
     site.countdown = site.wound_to = (next ? policy_.iterations_between_checks(*next) : INT32_MAX) - 1;
 
     const auto entry = record.loop_code.find(header);
-    if (entry == record.loop_code.end() || !may_enter) return nullptr;
+    if (entry == record.loop_code.end() || !may_enter) {
+      if (!record.baseline || runs_baseline_code(frame)) return nullptr;
+      rt_.events().report([&] { return event::EnteredLoop{function->place_of(header), Tier::Baseline}; });
+      return record.baseline->loop_entry(header);
+    }
     rt_.events().report([&] { return event::EnteredLoop{entry->second->place(), entry->second->tier}; });
     return reinterpret_cast<LoopEntry>(const_cast<uint8_t*>(entry->second->machine.entry));
   }
@@ -91,17 +98,60 @@ class Jit final : public Compiler {
   void never_optimize(Function* function) override { FunctionRecord::of(function->info()).is_never_optimized = true; }
 
   Tier current_tier() const override {
-    const Frame* interpreted = rt_.top_frame;
+    Frame* interpreted = rt_.top_frame;
     while (interpreted && !interpreted->pc) interpreted = interpreted->caller;
     std::optional<Tier> tier;
     registry_->for_each_frame([&](NativeLink& link, const CodeRegistry::Place& place) {
       if (!tier && (!interpreted || static_cast<const void*>(&link) < interpreted)) tier = place.code->tier;
     });
-    return tier.value_or(Tier::Interpreter);
+    if (tier) return *tier;
+    return interpreted && runs_baseline_code(static_cast<InterpreterFrame*>(interpreted)) ? Tier::Baseline
+                                                                                          : Tier::Interpreter;
   }
 
  private:
   static void expire(LoopSite& site) { site.wound_to -= std::exchange(site.countdown, 0); }
+
+  // Stands in for the interpreter's entry when that tier is not in use.
+  static Value enter_through_baseline(Callable* callee, Value receiver, uint32_t count, const Value* arguments,
+                                      Value new_target) {
+    FunctionInfo* function = callee->as<Function>()->info();
+    static_cast<Jit*>(function->runtime->compiler)->compile_to_baseline(function);
+    const FunctionRecord& record = FunctionRecord::of(function);
+    return (record.baseline ? record.baseline->entry : interpreter::enter)(callee, receiver, count, arguments,
+                                                                           new_target);
+  }
+
+  // For the innermost frame that is not native or optimized.
+  [[gnu::noinline]] static bool runs_baseline_code(InterpreterFrame* frame) {
+    const FunctionRecord& record = FunctionRecord::of(frame->function()->info());
+    if (!record.baseline) return false;
+    for (auto* link = static_cast<NativeLink*>(__builtin_frame_address(0)); static_cast<void*>(link) < frame;
+         link = link->caller) {
+      if (record.baseline->contains(link->return_address)) return true;
+    }
+    return false;
+  }
+
+  void compile_to_baseline(FunctionInfo* function) {
+    FunctionRecord& record = FunctionRecord::of(function);
+    if (std::exchange(record.has_tried_baseline, true)) return;
+    const Stopwatch stopwatch;
+    record.baseline = compile_baseline(rt_, function, registry_->space());
+    if (!record.baseline) {
+      rt_.events().report(
+          [&] { return event::CompileAbandoned{function->place_of(0), Tier::Baseline, "there is no room for it"}; });
+      return;
+    }
+    const double milliseconds = stopwatch.milliseconds();
+    if (!record.code) function->entry = record.baseline->entry;
+    announce_code(
+        rt_,
+        [&] {
+          return event::Compiled{function->place_of(0), Tier::Baseline, false, milliseconds, 0, record.baseline->size};
+        },
+        record.baseline->block->start());
+  }
 
   void compile(BuildRequest request, bool waits = false) {
     if (policy_.tier_above(request.tier)) request.poll = poll;
@@ -122,8 +172,9 @@ class Jit final : public Compiler {
     const FunctionRecord& record = FunctionRecord::of(closure->info());
     optimizer_.install_finished();
     const std::optional<Tier> next = policy_.tier_above(record.tier());
-    if (next && policy_.wants_function(closure->info(), record, *next) && optimizer_.can_compile(*next))
-      compile({.function = closure, .tier = *next});
+    if (!next || !policy_.wants_function(closure->info(), record, *next)) return;
+    if (*next == Tier::Baseline) return compile_to_baseline(closure->info());
+    if (optimizer_.can_compile(*next)) compile({.function = closure, .tier = *next});
   }
 
   void promote_loop(InterpreterFrame* frame, bytecode::Offset header) {

@@ -123,7 +123,11 @@ void Optimizer::finish(const CompileJob& job) {
   }
   registry_->install(job.code);
   announce_code(
-      rt_, {code.place(), code.tier, code.loop_header.has_value(), job.milliseconds, job.node_count, code.machine.size},
+      rt_,
+      [&] {
+        return event::Compiled{code.place(),     code.tier,      code.loop_header.has_value(),
+                               job.milliseconds, job.node_count, code.machine.size};
+      },
       code.machine.entry);
 }
 

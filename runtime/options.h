@@ -47,8 +47,7 @@ struct Options {
   bool allow_natives_syntax = false;
 
   bool uses(Tier tier) const {
-    return tiers[static_cast<size_t>(tier)] && tier <= (jitless ? Tier::Interpreter : max_tier) &&
-           tier != Tier::Baseline;
+    return tiers[static_cast<size_t>(tier)] && tier <= (jitless ? Tier::Interpreter : max_tier);
   }
   bool passes_filter(std::string_view function) const { return !filter || *filter == function; }
 };

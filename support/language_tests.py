@@ -26,6 +26,8 @@ TIMEOUT_SECONDS = 120
 MODES: dict[str, list[str]] = {
     "default": [],
     "interpreter": ["--max-tier=interpreter"],
+    "baseline": ["--tiers=baseline"],
+    "warm-baseline": ["--max-tier=baseline", "--compile-threshold=baseline:5"],
     "eager": ["--eager"],
     "stress-gc": ["--stress-gc=29", "--verify"],
     "stress-deopt": ["--eager", "--stress-deopt=7"],

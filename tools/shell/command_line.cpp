@@ -134,12 +134,6 @@ class Parser {
     throw CLI::ValidationError(name, "expected interpreter, baseline, quick or llvm, not '" + text + "'");
   }
 
-  static Tier built_tier_in(const char* name, const std::string& text) {
-    const Tier tier = tier_in(name, text);
-    if (tier == Tier::Baseline) throw CLI::ValidationError(name, "the " + text + " tier does not exist yet");
-    return tier;
-  }
-
   void add_program_options() {
     group("Program");
     option("-e,--eval", "CODE", "Evaluate CODE", [&](std::string code) { command_.code = std::move(code); });
@@ -160,15 +154,15 @@ class Parser {
     option("--tiers", "A,B", "Use only these tiers", [&](const std::string& list) {
       options_.tiers = {};
       for (const std::string& name : CLI::detail::split(list, ','))
-        options_.tiers[static_cast<size_t>(built_tier_in("--tiers", name))] = true;
-      if (!options_.tiers[static_cast<size_t>(Tier::Interpreter)])
-        throw CLI::ValidationError("--tiers", "the list must hold interpreter");
+        options_.tiers[static_cast<size_t>(tier_in("--tiers", name))] = true;
+      if (!options_.tiers[static_cast<size_t>(Tier::Interpreter)] &&
+          !options_.tiers[static_cast<size_t>(Tier::Baseline)])
+        throw CLI::ValidationError("--tiers", "the list must hold interpreter or baseline");
     });
     flag("--jitless", options_.jitless, "Generate no machine code, even for regular expressions");
     option("--compile-threshold", "TIER:N", "Compile a function after N calls", [&](const std::string& text) {
       const size_t colon = text.find(':');
-      if (colon == std::string::npos ||
-          built_tier_in("--compile-threshold", text.substr(0, colon)) == Tier::Interpreter)
+      if (colon == std::string::npos || tier_in("--compile-threshold", text.substr(0, colon)) == Tier::Interpreter)
         throw CLI::ValidationError("--compile-threshold", "expected a compiling tier and a number, such as llvm:1000");
       options_.thresholds[static_cast<size_t>(tier_in("--compile-threshold", text.substr(0, colon)))] =
           number_in("--compile-threshold", text.substr(colon + 1), 0, INT32_MAX);
