@@ -33,6 +33,7 @@ tl::expected<std::unique_ptr<Pattern>, std::string> Parser::parse() {
   count_groups();
   Parsed<NodePointer> root = total_captures_ > kMaxCaptures ? error("Too many captures") : parse_disjunction();
   if (root && peek() != kEnd) root = error("Unmatched ')'");
+  if (root && capture_resets_ > kMaxCaptureResets) root = error("Regular expression too large");
   for (const std::u16string& name : referenced_names_)
     if (root && std::ranges::find(group_names_, name, &GroupName::name) == group_names_.end())
       root = error("Invalid named capture referenced");
@@ -124,6 +125,7 @@ Parser::Parsed<NodePointer> Parser::parse_term() {
     return atom;
   }
   if (min > max) return error("numbers out of order in {} quantifier");
+  capture_resets_ += next_capture_ - first_capture;
   return with_body({.kind = NodeKind::Repeat,
                     .greedy = !take(u"?"),
                     .min = min,
@@ -180,6 +182,7 @@ Parser::Parsed<NodePointer> Parser::parse_group() {
     node->negated = text_[position_ - 1] == '!';
     node->children.push_back(TRY(parse_group_body()));
     node->capture_end = next_capture_;
+    capture_resets_ += next_capture_ - node->first_capture;
     return node;
   }
   if (take(u"?<")) {

@@ -17,6 +17,8 @@ class Parser {
   // Bounds the native stack that every walk over the tree needs.
   static constexpr int kMaxNesting = 256;
   static constexpr uint32_t kMaxCaptures = 32767;
+  // Each quantifier and lookaround resets the captures within it, so nesting multiplies the size of the program.
+  static constexpr uint32_t kMaxCaptureResets = 1 << 18;
 
   // CheckSyntax skips the costly parts, case folding and Unicode properties, and gives a tree that is of no use.
   enum class Purpose : uint8_t { Compile, CheckSyntax };
@@ -86,6 +88,7 @@ class Parser {
 
   uint32_t total_captures_ = 1;
   uint32_t next_capture_ = 1;
+  uint64_t capture_resets_ = 0;
   bool has_named_groups_ = false;
   bool has_back_references_ = false;
   std::vector<GroupName> group_names_;

@@ -115,6 +115,13 @@ TEST(RegExp, DeepNestingIsAnError) {
   EXPECT_TRUE(check_syntax(std::u16string(100'000, '['), u"v")->ends_with("nested too deeply"));
 }
 
+TEST(RegExp, ManyCapturesInManyLoopsAreAnError) {
+  std::u16string pattern;
+  for (int i = 0; i < 20'000; ++i) pattern += u"(a)";
+  for (int i = 0; i < 20; ++i) pattern = u"(?:" + pattern + u")*";
+  EXPECT_TRUE(check_syntax(pattern, u"")->ends_with("too large"));
+}
+
 TEST(RegExp, BacktrackingUsesItsOwnStack) {
   EXPECT_EQ(match(u"^(?:a|ab)*c", u"", std::u16string(1'000'000, 'a')), "no match");
   EXPECT_EQ(match(u"(a?){2000000000}", u"", u""), "out of stack");
