@@ -39,8 +39,8 @@ class Warmed {
   std::unique_ptr<CompileJob> build() {
     auto job = std::make_unique<CompileJob>();
     Dependencies dependencies;
-    build_graph(engine_, {.function = function_}, job->graph, dependencies);
-    job->graph.engine = engine_addresses(engine_);
+    build_graph(engine_, {.function = function_}, *job->graph, dependencies);
+    job->graph->engine = engine_addresses(engine_);
     job->code = std::make_shared<Code>(registry_, Tier::Llvm, 0);
     job->space = &registry_->space();
     job->exit_stub = this;
@@ -58,7 +58,7 @@ class Warmed {
 void build_the_graph(benchmark::State& state) {
   Warmed warmed;
   for ([[maybe_unused]] auto iteration : state) benchmark::DoNotOptimize(warmed.build());
-  state.SetItemsProcessed(state.iterations() * static_cast<int64_t>(warmed.build()->graph.live_nodes().size()));
+  state.SetItemsProcessed(state.iterations() * static_cast<int64_t>(warmed.build()->graph->live_nodes().size()));
 }
 
 // With no back end, only the passes are timed.
@@ -69,10 +69,10 @@ void time_after_building(benchmark::State& state, const std::vector<const ir::Pa
     const std::unique_ptr<CompileJob> job = warmed.build();
     job->passes = passes;
     state.ResumeTiming();
-    backend ? job->run(*backend) : static_cast<void>(ir::run_pipeline(job->graph, passes, {}));
+    backend ? job->run(*backend) : static_cast<void>(ir::run_pipeline(*job->graph, passes, {}));
     SHOAL_CHECK(job->error.empty());
   }
-  state.SetItemsProcessed(state.iterations() * static_cast<int64_t>(warmed.build()->graph.live_nodes().size()));
+  state.SetItemsProcessed(state.iterations() * static_cast<int64_t>(warmed.build()->graph->live_nodes().size()));
 }
 
 void run_all_passes(benchmark::State& state) { time_after_building(state, ir::full_pipeline(), nullptr); }

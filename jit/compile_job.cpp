@@ -6,6 +6,9 @@ namespace shoal::jit {
 
 void CompileJob::run(Backend& backend) {
   const Stopwatch stopwatch;
+  // It is freed on this thread too.
+  const std::unique_ptr<ir::Graph> owned_graph = std::move(this->graph);
+  ir::Graph& graph = *owned_graph;
   auto listing = ir::run_pipeline(graph, passes, pipeline);
   if (!listing) {
     error = listing.error();

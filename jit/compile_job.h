@@ -1,6 +1,8 @@
 // One compilation: the graph is built on the engine's thread, and all the rest needs no engine and may run on another.
 #pragma once
 
+#include <atomic>
+
 #include "ir/pipeline.h"
 #include "jit/code.h"
 
@@ -11,7 +13,7 @@ struct CompileJob {
   void run(Backend& backend);
 
   std::shared_ptr<Code> code;
-  ir::Graph graph;
+  std::unique_ptr<ir::Graph> graph = std::make_unique<ir::Graph>();
   std::vector<const ir::Pass*> passes;
   ir::PipelineOptions pipeline;
   CodeSpace* space = nullptr;
@@ -23,6 +25,7 @@ struct CompileJob {
   bool is_internal_error = false;
   size_t node_count = 0;
   double milliseconds = 0;
+  std::atomic<bool> is_done = false;
 };
 
 }  // namespace shoal::jit

@@ -161,11 +161,11 @@ class Jit final : public Compiler {
   // For the test hooks: straight to the highest tier.
   void force(BuildRequest request, const std::function<Tier()>& current) {
     request.tier = rt_.options.uses(Tier::Llvm) ? Tier::Llvm : Tier::Quick;
-    optimizer_.wait();
-    optimizer_.install_finished();
+    optimizer_.wait_for_all();
     const bool is_allowed =
         rt_.options.uses(request.tier) && !FunctionRecord::of(request.function->info()).is_never_optimized;
-    if (is_allowed && optimizer_.can_compile(request.tier) && current() < request.tier) compile(request, true);
+    if (is_allowed && optimizer_.can_compile(request.function->info(), request.tier) && current() < request.tier)
+      compile(request, true);
   }
 
   void promote_function(Function* closure) {
@@ -174,7 +174,7 @@ class Jit final : public Compiler {
     const std::optional<Tier> next = policy_.tier_above(record.tier());
     if (!next || !policy_.wants_function(closure->info(), record, *next)) return;
     if (*next == Tier::Baseline) return compile_to_baseline(closure->info());
-    if (optimizer_.can_compile(*next)) compile({.function = closure, .tier = *next});
+    if (optimizer_.can_compile(closure->info(), *next)) compile({.function = closure, .tier = *next});
   }
 
   void promote_loop(InterpreterFrame* frame, bytecode::Offset header) {
@@ -186,9 +186,10 @@ class Jit final : public Compiler {
     // A loop that has just left quick code gets both: LLVM's to come, and quick code to wait in.
     for (std::optional<Tier> next = policy_.tier_above(record.tier_of_loop(header)); next;
          next = policy_.tier_above(*next)) {
-      if (*next == Tier::Baseline || !policy_.wants_loop(function, record, *next) || !optimizer_.can_compile(*next))
+      if (*next == Tier::Baseline || !policy_.wants_loop(function, record, *next) ||
+          !optimizer_.can_compile(function, *next))
         continue;
-      compile({.function = frame->function(), .frame = frame, .tier = *next});
+      compile({.function = frame->function(), .frame = frame, .tier = *next}, *next == Tier::Quick);
       if (*next == Tier::Llvm) record.heat.iterations_in_one_call = 0;
     }
   }
@@ -207,7 +208,7 @@ class Jit final : public Compiler {
     record.heat.iterations_in_one_call = 0;
     counters.calls = counters.calls_wound_to = policy_.calls_between_checks(Tier::Llvm) - 1;
     return record.tier() == Tier::Quick && policy_.wants_function(function, record, Tier::Llvm) &&
-           optimizer_.can_compile(Tier::Llvm);
+           optimizer_.can_compile(function, Tier::Llvm);
   }
 
   bool poll_loop(HeatCounters& counters, uint32_t header, LoopSite& site) {
@@ -221,8 +222,9 @@ class Jit final : public Compiler {
     counters.calls_wound_to -= std::exchange(counters.calls, 0);
 
     if (header == HeatCounters::kMustStay || deoptimizer_.nested_loop_exits() + 1 >= kMaxNestedLoopExits) return false;
-    const bool leaves = record.tier_of_loop(header) == Tier::Llvm ||
-                        (policy_.wants_loop(function, record, Tier::Llvm) && optimizer_.can_compile(Tier::Llvm));
+    const bool leaves =
+        record.tier_of_loop(header) == Tier::Llvm ||
+        (policy_.wants_loop(function, record, Tier::Llvm) && optimizer_.can_compile(function, Tier::Llvm));
     if (leaves) expire(site);
     return leaves;
   }

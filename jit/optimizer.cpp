@@ -17,39 +17,53 @@ Optimizer::Optimizer(Runtime& rt, std::shared_ptr<CodeRegistry> registry, Deopti
       deoptimizer_(deoptimizer),
       quick_(quick::make_backend()) {}
 
-Optimizer::~Optimizer() { worker_.wait(); }
-
 void Optimizer::trace(gc::Visitor& visitor) const {
-  if (llvm_job_) llvm_job_->code->trace(visitor);
+  for (const auto& job : jobs_) job->code->trace(visitor);
 }
 
 void Optimizer::install_finished() {
-  if (llvm_job_ && worker_.is_idle()) finish(*std::exchange(llvm_job_, nullptr));
+  for (auto job = jobs_.begin(); job != jobs_.end();) {
+    if (!(*job)->is_done.load(std::memory_order_acquire)) {
+      ++job;
+      continue;
+    }
+    finish(**job);
+    job = jobs_.erase(job);
+  }
 }
 
-bool Optimizer::can_compile(Tier tier) {
+void Optimizer::wait_for_all() {
+  for (const auto& job : jobs_) {
+    while (!job->is_done.load(std::memory_order_acquire)) std::this_thread::sleep_for(std::chrono::microseconds(50));
+  }
+  install_finished();
+}
+
+bool Optimizer::can_compile(const FunctionInfo* function, Tier tier) {
+  constexpr size_t kMostJobs = 32;
   // The builder recurses as it inlines, and LLVM needs far more if it runs on this thread.
   constexpr uintptr_t kStackToCompile = 192 << 10;
   if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < rt_.stack_limit + kStackToCompile ||
       !deoptimizer_.stub())
     return false;
-  return tier == Tier::Quick || (!llvm_job_ && !has_given_up_on_llvm_);
+  const auto is_in_the_way = [&](const auto& job) {
+    return job->code->tier == tier && (tier == Tier::Llvm || job->code->function() == function);
+  };
+  return jobs_.size() < kMostJobs && std::ranges::none_of(jobs_, is_in_the_way) &&
+         (tier == Tier::Quick || !has_given_up_on_llvm_);
 }
 
 void Optimizer::compile(BuildRequest request, bool waits) {
   registry_->sweep();
   const Stopwatch stopwatch;
-  std::unique_ptr<CompileJob> job = build(request);
-  job->milliseconds = stopwatch.milliseconds();
-  if (request.tier == Tier::Quick) {
-    job->run(*quick_);
-    return finish(*job);
+  CompileJob& job = *jobs_.emplace_back(build(request));
+  job.milliseconds = stopwatch.milliseconds();
+  if (options_.predictable || (waits && request.tier == Tier::Quick)) {
+    run(job);
+    return install_finished();
   }
-  llvm_job_ = std::move(job);
-  options_.predictable ? run_llvm(*llvm_job_) : worker_.start([this] { run_llvm(*llvm_job_); });
-  if (!waits) return;
-  worker_.wait();
-  finish(*std::exchange(llvm_job_, nullptr));
+  (request.tier == Tier::Quick ? quick_worker_ : llvm_worker_).add([this, &job] { run(job); });
+  if (waits) wait_for_all();
 }
 
 std::unique_ptr<CompileJob> Optimizer::build(BuildRequest request) {
@@ -67,18 +81,18 @@ std::unique_ptr<CompileJob> Optimizer::build(BuildRequest request) {
   code.counters.code = &code;
   Dependencies dependencies{.cells = {request.function}};
   rt_.heap.make_immovable(code.sample = request.function);
-  code.convention = build_graph(rt_, request, job->graph, dependencies);
+  code.convention = build_graph(rt_, request, *job->graph, dependencies);
   code.constants.assign(dependencies.cells.begin(), dependencies.cells.end());
   code.functions = std::move(dependencies.functions);
-  for (const ir::Inlining& inlining : job->graph.inlinings) code.call_sites.push_back(inlining.call);
+  for (const ir::Inlining& inlining : job->graph->inlinings) code.call_sites.push_back(inlining.call);
   for (Assumption* assumption : dependencies.assumptions) {
     assumption->holds() ? assumption->add_dependent(job->code)
                         : code.invalidate("an assumption broke while the graph was built");
   }
 
-  job->graph.engine = engine_addresses(rt_);
+  job->graph->engine = engine_addresses(rt_);
   if (options_.stress_deopt)
-    job->graph.engine.stress_countdown = reinterpret_cast<uint64_t>(&deoptimizer_.stress_countdown);
+    job->graph->engine.stress_countdown = reinterpret_cast<uint64_t>(&deoptimizer_.stress_countdown);
   job->passes = code.tier == Tier::Quick ? ir::quick_pipeline() : ir::full_pipeline();
   std::erase_if(job->passes, [&](const ir::Pass* pass) {
     return !pass->is_required && std::ranges::count(options_.disabled_passes, pass->name) != 0;
@@ -91,16 +105,13 @@ std::unique_ptr<CompileJob> Optimizer::build(BuildRequest request) {
   return job;
 }
 
-void Optimizer::run_llvm(CompileJob& job) {
-  if (!llvm_) {
+void Optimizer::run(CompileJob& job) {
+  if (job.code->tier == Tier::Llvm && !llvm_) {
     const auto make = load_from_module("llvm", kMakeBackendSymbol);
-    if (!make) {
-      job.error = make.error();
-      return;
-    }
-    llvm_.reset(reinterpret_cast<MakeBackend>(*make)());
+    make ? llvm_.reset(reinterpret_cast<MakeBackend>(*make)()) : static_cast<void>(job.error = make.error());
   }
-  job.run(*llvm_);
+  if (job.error.empty()) job.run(job.code->tier == Tier::Llvm ? *llvm_ : *quick_);
+  job.is_done.store(true, std::memory_order_release);
 }
 
 void Optimizer::finish(const CompileJob& job) {
@@ -121,6 +132,8 @@ void Optimizer::finish(const CompileJob& job) {
     });
     return;
   }
+  const FunctionRecord& record = FunctionRecord::of(code.function());
+  if ((code.loop_header ? record.tier_of_loop(*code.loop_header) : record.tier()) >= code.tier) return;
   registry_->install(job.code);
   announce_code(
       rt_,

@@ -1,5 +1,7 @@
 #include "jit/worker.h"
 
+#include <sys/resource.h>
+
 #include <utility>
 
 namespace shoal::jit {
@@ -14,26 +16,26 @@ Worker::~Worker() {
   thread_.join();
 }
 
-void Worker::start(std::function<void()> task) {
+void Worker::add(std::function<void()> task) {
   {
     const std::scoped_lock lock(mutex_);
-    task_ = std::move(task);
-    is_busy_ = true;
+    tasks_.push_back(std::move(task));
   }
   if (!thread_.joinable()) thread_ = std::thread(&Worker::run, this);
   wake_.notify_one();
 }
 
 void Worker::run() {
+  // On Linux this sets the calling thread's priority alone.
+  setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + niceness_);
   for (;;) {
     std::unique_lock lock(mutex_);
-    wake_.wait(lock, [this] { return task_ || is_stopping_; });
+    wake_.wait(lock, [this] { return !tasks_.empty() || is_stopping_; });
     if (is_stopping_) return;
-    const std::function<void()> task = std::exchange(task_, nullptr);
+    const std::function<void()> task = std::move(tasks_.front());
+    tasks_.pop_front();
     lock.unlock();
     task();
-    is_busy_.store(false, std::memory_order_release);
-    is_busy_.notify_all();
   }
 }
 

@@ -1,8 +1,8 @@
-// A background thread that does one task at a time. It starts with the first.
+// A background thread that does tasks in order. It starts with the first.
 #pragma once
 
-#include <atomic>
 #include <condition_variable>
+#include <deque>
 #include <functional>
 #include <mutex>
 #include <thread>
@@ -11,25 +11,22 @@ namespace shoal::jit {
 
 class Worker {
  public:
-  Worker() = default;
+  // A worker with a higher niceness gives way to the others when there are not enough processors.
+  explicit Worker(int niceness) : niceness_(niceness) {}
   Worker(const Worker&) = delete;
-  // Waits for the task under way.
+  // Waits for the task under way, and drops the rest.
   ~Worker();
 
-  // Once this is true, all that the last task wrote can be read.
-  bool is_idle() const { return !is_busy_.load(std::memory_order_acquire); }
-  // The worker must be idle.
-  void start(std::function<void()> task);
-  void wait() const { is_busy_.wait(true, std::memory_order_acquire); }
+  void add(std::function<void()> task);
 
  private:
   void run();
 
+  const int niceness_;
   std::mutex mutex_;
   std::condition_variable wake_;
-  std::function<void()> task_;
+  std::deque<std::function<void()>> tasks_;
   bool is_stopping_ = false;
-  std::atomic<bool> is_busy_ = false;
   std::thread thread_;
 };
 

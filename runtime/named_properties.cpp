@@ -13,7 +13,7 @@ namespace {
 using Reliance = DictionaryShape::Reliance;
 
 // Past these an object that needs a new shape becomes a dictionary instead.
-constexpr uint32_t kMaxProperties = 160;
+constexpr uint32_t kMaxProperties = 1000;
 constexpr uint32_t kMaxComputedKeys = 24;
 constexpr size_t kMaxTransitions = 1024;
 constexpr size_t kMaxComputedTransitions = 128;
