@@ -82,7 +82,7 @@ Result<Function*> compile_model(Runtime& rt, std::u16string_view source) {
 }  // namespace
 
 Function* LibraryState::make_stand_in(NativeFunction* method) {
-  const size_t index = static_cast<size_t>(method->known) - static_cast<size_t>(Known::ArrayEvery);
+  const size_t index = static_cast<size_t>(method->known) - static_cast<size_t>(kFirstWithStandIn);
   stand_in_models.resize(std::size(kSources));
   if (!stand_in_models[index]) {
     const Result<Function*> model = compile_model(rt, kSources[index]);

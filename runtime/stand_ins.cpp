@@ -9,7 +9,7 @@ namespace {
 // In the interpreter a stand-in is slower than the method, so it waits until the site looks like being optimized.
 bool is_warm(Runtime& rt, const CallSite& site, const Array* array) {
   constexpr uint64_t kWarmElements = 1024;
-  constexpr uint64_t kElementsWorthOneCall = 4;
+  constexpr uint64_t kElementsWorthOneCall = 8;
   return rt.options.eager || site.count * (array->length + kElementsWorthOneCall) >= kWarmElements;
 }
 
@@ -18,8 +18,9 @@ bool is_warm(Runtime& rt, const CallSite& site, const Array* array) {
 Value call_method_or_stand_in(Runtime& rt, FunctionInfo* caller, CallSite& site, NativeFunction* method, Value receiver,
                               std::span<const Value> arguments) {
   Realm& realm = *caller->realm;
-  const bool applies = rt.compiler && arguments.size() == stand_in_argument_count(method->known) &&
-                       arguments[0].is_callable() && method->executable->realm == &realm && receiver.is<Array>() &&
+  const bool applies = rt.compiler && rt.options.max_tier > Tier::Baseline &&
+                       arguments.size() == stand_in_argument_count(method->known) && arguments[0].is_callable() &&
+                       method->executable->realm == &realm && receiver.is<Array>() &&
                        is_plain_array_shape(realm, rt.shape_of(receiver.cell())) && rt.is_intact(Protector::Species);
   if (applies && site.state == CallSite::State::OneTarget && is_warm(rt, site, receiver.as<Array>())) {
     if (Function* stand_in = rt.library->make_stand_in(method)) {

@@ -12,7 +12,9 @@
 
 namespace shoal {
 
-constexpr bool has_stand_in(Known known) { return known >= Known::ArrayEvery && known <= Known::ArraySome; }
+inline constexpr Known kFirstWithStandIn = Known::ArrayEvery;
+inline constexpr Known kLastWithStandIn = Known::ArraySome;
+constexpr bool has_stand_in(Known known) { return known >= kFirstWithStandIn && known <= kLastWithStandIn; }
 
 // A stand-in serves only calls with this many arguments. Its own second argument is otherwise the realm's Array.
 constexpr size_t stand_in_argument_count(Known known) { return known == Known::ArrayReduce ? 2 : 1; }

@@ -1,5 +1,6 @@
 // Jumps, tests and calls.
 #include "jit/baseline/baseline_compiler.h"
+#include "runtime/stand_ins.h"
 
 namespace shoal::jit::baseline {
 
@@ -233,6 +234,17 @@ void BaselineCompiler::emit_call(const auto& instruction, const asmjit::Operand&
     if (may_call_array && arguments.count == 1 && instruction.opcode != Opcode::CallProperty) {
       cmp(kind_of(rdi), static_cast<uint8_t>(CellKind::NativeFunction));
       je(slow);
+    }
+    // It also knows when to give the site a stand-in, which then is the target, so that each call takes a step.
+    const auto* native = so_far.target ? so_far.target->try_as<NativeFunction>() : nullptr;
+    if (instruction.opcode == Opcode::CallProperty && (arguments.count == 1 || arguments.count == 2) &&
+        (so_far.state == CallSite::State::Uninitialized || (native && has_stand_in(native->known)))) {
+      cmp(kind_of(rdi), static_cast<uint8_t>(CellKind::NativeFunction));
+      jne(is_expected);
+      movzx(ecx, byte_ptr(rdi, offsetof(NativeFunction, known)));
+      sub(ecx, static_cast<uint32_t>(kFirstWithStandIn));
+      cmp(ecx, static_cast<uint32_t>(kLastWithStandIn) - static_cast<uint32_t>(kFirstWithStandIn));
+      jbe(slow);
     }
     bind(is_expected);
     inc(site_field(instruction.site, offsetof(CallSite, count), 4));
