@@ -25,6 +25,11 @@ struct Place {
   uint32_t column = 0;
 };
 
+struct BytecodeLinked {
+  Place place;
+  size_t bytes;
+};
+
 struct CompileStarted {
   Place place;
   Tier tier;
@@ -67,6 +72,12 @@ struct Invalidated {
   std::string reason;
 };
 
+struct Evicted {
+  Place place;
+  Tier tier;
+  size_t code_bytes;
+};
+
 struct CacheChanged {
   Place place;
   std::string key;
@@ -90,9 +101,9 @@ struct Collected {
 
 }  // namespace event
 
-using Event =
-    std::variant<event::CompileStarted, event::Compiled, event::CompileAbandoned, event::Inlined, event::EnteredLoop,
-                 event::Deoptimized, event::Invalidated, event::CacheChanged, event::ShapeChanged, event::Collected>;
+using Event = std::variant<event::BytecodeLinked, event::CompileStarted, event::Compiled, event::CompileAbandoned,
+                           event::Inlined, event::EnteredLoop, event::Deoptimized, event::Invalidated, event::Evicted,
+                           event::CacheChanged, event::ShapeChanged, event::Collected>;
 
 class EventLog {
  public:

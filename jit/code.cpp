@@ -1,7 +1,6 @@
 #include "jit/code.h"
 
 #include "jit/code_registry.h"
-#include "jit/function_record.h"
 
 namespace shoal::jit {
 namespace {
@@ -36,18 +35,6 @@ std::vector<FrameSummary> Code::frames_at(ir::Origin origin) const {
     frames.push_back({functions[origin.inlining], nullptr, origin.offset});
     if (origin.inlining == 0) return frames;
   }
-}
-
-Tier FunctionRecord::tier() const { return code ? code->tier : profiling_tier(); }
-
-Tier FunctionRecord::tier_of_loop(bytecode::Offset header) const {
-  const auto entry = loop_code.find(header);
-  return entry == loop_code.end() ? profiling_tier() : entry->second->tier;
-}
-
-void FunctionRecord::trace(gc::Visitor& visitor) {
-  if (code) code->trace(visitor);
-  for (const auto& [header, entry] : loop_code) entry->trace(visitor);
 }
 
 }  // namespace shoal::jit

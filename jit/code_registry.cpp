@@ -4,11 +4,12 @@
 
 #include "jit/function_record.h"
 #include "jit/x64/stubs.h"
+#include "runtime/options.h"
 
 namespace shoal::jit {
 
 CodeSpace& CodeRegistry::space() {
-  if (!space_) space_ = std::make_shared<CodeSpace>();
+  if (!space_) space_ = std::make_shared<CodeSpace>(rt_.options.code_space_bytes);
   return *space_;
 }
 
@@ -23,12 +24,7 @@ void CodeRegistry::install(const std::shared_ptr<Code>& code) {
   code->state = Code::State::Installed;
   by_entry_[code->machine.entry] = code.get();
 
-  auto* entry = const_cast<uint8_t*>(code->machine.entry);
-  if (code->convention == Convention::Generic) function->entry = reinterpret_cast<Entry>(entry);
-  if (code->convention == Convention::Direct) {
-    function->direct_entry = reinterpret_cast<DirectEntry>(entry);
-    function->entry = helpers::enter_direct;
-  }
+  record.connect(function);
 }
 
 void CodeRegistry::retire(Code& code) {
@@ -49,8 +45,7 @@ void CodeRegistry::discard(Code& code) {
   }
   record.code.reset();
   record.wind(function, 1);
-  function->entry = record.baseline ? record.baseline->entry : rt_.interpreter_entry;
-  function->direct_entry = helpers::enter_generic;
+  record.connect(function);
 }
 
 void CodeRegistry::invalidate(Code& code, std::string_view reason) {
@@ -95,13 +90,11 @@ CodeRegistry::Place CodeRegistry::find(const void* return_address) const {
              : Place{};
 }
 
-[[gnu::noinline]] void CodeRegistry::for_each_frame(const std::function<void(NativeLink&, const Place&)>& visit) const {
+void CodeRegistry::for_each_frame(const std::function<void(NativeLink&, const Place&)>& visit) const {
   if (by_entry_.empty()) return;
-  for (auto* link = static_cast<NativeLink*>(__builtin_frame_address(0));
-       reinterpret_cast<uintptr_t>(link) < rt_.stack_base; link = link->caller) {
-    if (const Place place = find(link->return_address); place.code) visit(*link, place);
-    if (link->caller <= link) break;
-  }
+  for_each_link(rt_, [&](NativeLink& link) {
+    if (const Place place = find(link.return_address); place.code) visit(link, place);
+  });
 }
 
 }  // namespace shoal::jit

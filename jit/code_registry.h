@@ -11,6 +11,16 @@ struct NativeLink {
   const void* return_address;
 };
 
+// Innermost first.
+template <typename Visit>
+[[gnu::noinline]] void for_each_link(const Runtime& rt, Visit visit) {
+  for (auto* link = static_cast<NativeLink*>(__builtin_frame_address(0));
+       reinterpret_cast<uintptr_t>(link) < rt.stack_base; link = link->caller) {
+    visit(*link);
+    if (link->caller <= link) break;
+  }
+}
+
 // How a call returns into invalidated code. Its return address has been redirected to a stub, which leaves the real
 // result here and returns the throw sentinel. The test for that sentinel then takes an exit, so no call pays for more.
 struct InvalidatedReturn {
@@ -27,6 +37,9 @@ class CodeRegistry {
   CodeSpace& space();
 
   void install(const std::shared_ptr<Code>& code);
+  // Keeps code that nothing enters any more, until it is not running.
+  void retire(Code& code);
+  // Sends the code's function or loop back to gather more feedback.
   void discard(Code& code);
   void invalidate(Code& code, std::string_view reason);
   // Frees the discarded code that is not running.
@@ -48,8 +61,6 @@ class CodeRegistry {
   InvalidatedReturn invalidated_return;
 
  private:
-  void retire(Code& code);
-
   Runtime& rt_;
   std::shared_ptr<CodeSpace> space_;
   std::map<const void*, Code*, std::greater<>> by_entry_;

@@ -2,6 +2,7 @@
 // is ever both writable and executable.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -33,25 +34,33 @@ class CodeBlock {
 // Any thread may use it.
 class CodeSpace : public std::enable_shared_from_this<CodeSpace> {
  public:
-  static constexpr size_t kSize = size_t{256} << 20;
   static constexpr size_t kAlignment = 64;
 
-  CodeSpace();
+  explicit CodeSpace(size_t size);
   CodeSpace(const CodeSpace&) = delete;
   ~CodeSpace();
 
   // Null if there is no room, or the system gave no executable memory.
   std::unique_ptr<CodeBlock> allocate(size_t bytes);
+  // A stub cannot be done without, so it may also use the last eighth of the space.
+  std::unique_ptr<CodeBlock> allocate_stub(size_t bytes);
 
   bool contains(const void* address) const {
-    return executable_ && static_cast<size_t>(static_cast<const uint8_t*>(address) - executable_) < kSize;
+    return executable_ && static_cast<size_t>(static_cast<const uint8_t*>(address) - executable_) < size_;
   }
+
+  size_t size() const { return size_; }
+  size_t used() const { return used_; }
+  size_t ever_allocated() const { return ever_allocated_; }
 
  private:
   friend class CodeBlock;
 
   void free(size_t offset, size_t size);
 
+  const size_t size_;
+  std::atomic<size_t> used_ = 0;
+  std::atomic<size_t> ever_allocated_ = 0;
   uint8_t* executable_ = nullptr;
   uint8_t* writable_ = nullptr;
   std::mutex mutex_;

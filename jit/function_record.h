@@ -5,6 +5,7 @@
 
 #include "ir/op.h"
 #include "jit/baseline/baseline.h"
+#include "runtime/feedback.h"
 #include "runtime/function_info.h"
 
 namespace shoal::jit {
@@ -41,6 +42,9 @@ class FunctionRecord final : public CompilerData {
   }
 
   void trace(gc::Visitor& visitor) override;
+
+  // Points the function's entries at the best code that it has.
+  void connect(FunctionInfo* function);
 
   Failures failures_at(bytecode::Offset offset) const {
     const auto found = failures.find(offset);
@@ -84,12 +88,15 @@ class FunctionRecord final : public CompilerData {
   int32_t wound_to = 0;
   Heat heat;
 
-  // It lives as long as the function. If it could not be made, the interpreter stands in for it.
+  // If it could not be made, the interpreter stands in for it.
   std::optional<BaselineCode> baseline;
   bool has_tried_baseline = false;
 
   std::shared_ptr<Code> code;
   std::map<bytecode::Offset, std::shared_ptr<Code>> loop_code;  // By header.
+  // See evictor.h.
+  uint32_t code_age = 0;
+  bool is_aging = false;
 
   std::map<bytecode::Offset, Failures> failures;
   uint32_t discard_count = 0;
@@ -99,5 +106,9 @@ class FunctionRecord final : public CompilerData {
   bool is_never_optimized = false;
   bool wants_loop_entry = false;
 };
+
+// The compiler is told of the next iteration.
+inline void expire(LoopSite& site) { site.wound_to -= std::exchange(site.countdown, 0); }
+void expire_loops(FunctionInfo* function);
 
 }  // namespace shoal::jit

@@ -7,7 +7,9 @@
 
 #include "interpreter/interpreter.h"
 #include "jit/code_listing.h"
+#include "jit/evictor.h"
 #include "jit/optimizer.h"
+#include "jit/request_queue.h"
 #include "jit/tiering_policy.h"
 
 namespace shoal::jit {
@@ -22,6 +24,7 @@ class Jit final : public Compiler {
       : rt_(rt),
         policy_(rt.options),
         registry_(std::make_shared<CodeRegistry>(rt)),
+        evictor_(rt, *registry_),
         deoptimizer_(rt, *registry_),
         optimizer_(rt, registry_, deoptimizer_) {
     if (!rt.options.uses(Tier::Interpreter)) rt.interpreter_entry = enter_through_baseline;
@@ -83,10 +86,7 @@ class Jit final : public Compiler {
 
   void optimize_running_loop(FunctionInfo* function) override {
     FunctionRecord::of(function).wants_loop_entry = true;
-    bytecode::for_each_instruction(function->code->instructions, [&](bytecode::Instruction instruction) {
-      if (instruction.opcode() == bytecode::Opcode::JumpLoop)
-        expire(function->feedback_at<LoopSite>(instruction.as<bytecode::op::JumpLoop>().site));
-    });
+    expire_loops(function);
   }
 
   void deoptimize(Function* function) override {
@@ -110,8 +110,6 @@ class Jit final : public Compiler {
   }
 
  private:
-  static void expire(LoopSite& site) { site.wound_to -= std::exchange(site.countdown, 0); }
-
   // Stands in for the interpreter's entry when that tier is not in use.
   static Value enter_through_baseline(Callable* callee, Value receiver, uint32_t count, const Value* arguments,
                                       Value new_target) {
@@ -135,7 +133,9 @@ class Jit final : public Compiler {
 
   void compile_to_baseline(FunctionInfo* function) {
     FunctionRecord& record = FunctionRecord::of(function);
-    if (std::exchange(record.has_tried_baseline, true)) return;
+    if (record.has_tried_baseline) return;
+    evictor_.make_room_for(function);
+    record.has_tried_baseline = true;
     const Stopwatch stopwatch;
     record.baseline = compile_baseline(rt_, function, registry_->space());
     if (!record.baseline) {
@@ -144,7 +144,7 @@ class Jit final : public Compiler {
       return;
     }
     const double milliseconds = stopwatch.milliseconds();
-    if (!record.code) function->entry = record.baseline->entry;
+    record.connect(function);
     announce_code(
         rt_,
         [&] {
@@ -155,7 +155,16 @@ class Jit final : public Compiler {
 
   void compile(BuildRequest request, bool waits = false) {
     if (policy_.tier_above(request.tier)) request.poll = poll;
+    if (request.tier == Tier::Llvm) llvm_requests_.serve_first();
+    evictor_.make_room_for(request.function->info());
     optimizer_.compile(request, waits || rt_.options.eager || rt_.options.predictable);
+  }
+
+  // For a function that the policy wants in the tier.
+  bool is_its_turn(FunctionInfo* function, Tier tier) {
+    return (tier != Tier::Llvm ||
+            llvm_requests_.ask(function, policy_.urgency(function, FunctionRecord::of(function)))) &&
+           optimizer_.can_compile(function, tier);
   }
 
   // For the test hooks: straight to the highest tier.
@@ -174,7 +183,7 @@ class Jit final : public Compiler {
     const std::optional<Tier> next = policy_.tier_above(record.tier());
     if (!next || !policy_.wants_function(closure->info(), record, *next)) return;
     if (*next == Tier::Baseline) return compile_to_baseline(closure->info());
-    if (optimizer_.can_compile(closure->info(), *next)) compile({.function = closure, .tier = *next});
+    if (is_its_turn(closure->info(), *next)) compile({.function = closure, .tier = *next});
   }
 
   void promote_loop(InterpreterFrame* frame, bytecode::Offset header) {
@@ -186,8 +195,7 @@ class Jit final : public Compiler {
     // A loop that has just left quick code gets both: LLVM's to come, and quick code to wait in.
     for (std::optional<Tier> next = policy_.tier_above(record.tier_of_loop(header)); next;
          next = policy_.tier_above(*next)) {
-      if (*next == Tier::Baseline || !policy_.wants_loop(function, record, *next) ||
-          !optimizer_.can_compile(function, *next))
+      if (*next == Tier::Baseline || !policy_.wants_loop(function, record, *next) || !is_its_turn(function, *next))
         continue;
       compile({.function = frame->function(), .frame = frame, .tier = *next}, *next == Tier::Quick);
       if (*next == Tier::Llvm) record.heat.iterations_in_one_call = 0;
@@ -208,7 +216,7 @@ class Jit final : public Compiler {
     record.heat.iterations_in_one_call = 0;
     counters.calls = counters.calls_wound_to = policy_.calls_between_checks(Tier::Llvm) - 1;
     return record.tier() == Tier::Quick && policy_.wants_function(function, record, Tier::Llvm) &&
-           optimizer_.can_compile(function, Tier::Llvm);
+           is_its_turn(function, Tier::Llvm);
   }
 
   bool poll_loop(HeatCounters& counters, uint32_t header, LoopSite& site) {
@@ -222,9 +230,8 @@ class Jit final : public Compiler {
     counters.calls_wound_to -= std::exchange(counters.calls, 0);
 
     if (header == HeatCounters::kMustStay || deoptimizer_.nested_loop_exits() + 1 >= kMaxNestedLoopExits) return false;
-    const bool leaves =
-        record.tier_of_loop(header) == Tier::Llvm ||
-        (policy_.wants_loop(function, record, Tier::Llvm) && optimizer_.can_compile(function, Tier::Llvm));
+    const bool leaves = record.tier_of_loop(header) == Tier::Llvm ||
+                        (policy_.wants_loop(function, record, Tier::Llvm) && is_its_turn(function, Tier::Llvm));
     if (leaves) expire(site);
     return leaves;
   }
@@ -232,7 +239,9 @@ class Jit final : public Compiler {
   Runtime& rt_;
   TieringPolicy policy_;
   std::shared_ptr<CodeRegistry> registry_;
+  Evictor evictor_;
   Deoptimizer deoptimizer_;
+  RequestQueue llvm_requests_;
   Optimizer optimizer_;
 };
 

@@ -47,6 +47,8 @@ jit_lib = static_library(
     'code.cpp',
     'code_listing.cpp',
     'code_registry.cpp',
+    'evictor.cpp',
+    'function_record.cpp',
     'code_space.cpp',
     'compile_job.cpp',
     'deopt/deoptimizer.cpp',

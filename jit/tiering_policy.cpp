@@ -50,12 +50,19 @@ double TieringPolicy::reluctance(const FunctionInfo* function, const FunctionRec
   return backoff * (tier == Tier::Llvm ? std::max(1.0, std::sqrt(static_cast<double>(bytes) / kTypicalBytes)) : 1);
 }
 
+double TieringPolicy::progress(const FunctionRecord& record, Tier tier) const {
+  return static_cast<double>(record.heat.calls) / static_cast<double>(std::max<uint64_t>(call_threshold(tier), 1)) +
+         static_cast<double>(record.heat.iterations) / static_cast<double>(loop_threshold(tier));
+}
+
+double TieringPolicy::urgency(const FunctionInfo* function, const FunctionRecord& record) const {
+  return progress(record, Tier::Llvm) / reluctance(function, record, Tier::Llvm);
+}
+
 bool TieringPolicy::wants_function(const FunctionInfo* function, const FunctionRecord& record, Tier tier) const {
-  const double progress =
-      static_cast<double>(record.heat.calls) / static_cast<double>(std::max<uint64_t>(call_threshold(tier), 1)) +
-      static_cast<double>(record.heat.iterations) / static_cast<double>(loop_threshold(tier));
   // Baseline code serves loops too. Optimized code is no use to the call that is under way.
-  return progress >= reluctance(function, record, tier) && (tier == Tier::Baseline || record.calls_of(function) > 1);
+  return progress(record, tier) >= reluctance(function, record, tier) &&
+         (tier == Tier::Baseline || record.calls_of(function) > 1);
 }
 
 bool TieringPolicy::wants_loop(const FunctionInfo* function, const FunctionRecord& record, Tier tier) const {

@@ -20,6 +20,9 @@ class TieringPolicy {
   // Code for a loop only pays if one call stays in it.
   bool wants_loop(const FunctionInfo* function, const FunctionRecord& record, Tier tier) const;
 
+  // Of the functions that wait for LLVM, the one for which this is highest goes first.
+  double urgency(const FunctionInfo* function, const FunctionRecord& record) const;
+
   // How many calls, or iterations, may pass before code asks again whether it is time for this tier.
   int32_t calls_between_checks(Tier tier) const { return interval(call_threshold(tier)); }
   int32_t iterations_between_checks(Tier tier) const { return interval(loop_threshold(tier)); }
@@ -33,6 +36,8 @@ class TieringPolicy {
   uint64_t loop_threshold(Tier tier) const {
     return std::max<uint64_t>(call_threshold(tier) * osr_percentage_ / 100, 1);
   }
+  // The share of the tier's thresholds that the function has reached.
+  double progress(const FunctionRecord& record, Tier tier) const;
   // By how much the thresholds are raised for this function. Infinite if it is to stay where it is.
   double reluctance(const FunctionInfo* function, const FunctionRecord& record, Tier tier) const;
 

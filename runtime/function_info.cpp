@@ -224,6 +224,7 @@ Result<void> FunctionInfo::compile() {
   if (description->code == nullptr) TRY(generate_bytecode(rt, script, *description));
   link(rt, this);
   entry = rt.interpreter_entry;
+  rt.events().report([&] { return event::BytecodeLinked{place_of(0), code->instructions.size()}; });
   if (rt.options.print_feedback && rt.options.passes_filter(name())) {
     auto& functions = rt.state().functions_to_print;
     if (functions == nullptr) functions = std::make_unique<gc::RootedVector<FunctionInfo*>>(rt.heap);

@@ -43,6 +43,7 @@ struct Options {
   std::optional<size_t> max_old_space_bytes;
   std::optional<size_t> max_semi_space_bytes;
   size_t stack_bytes = size_t{4} << 20;
+  size_t code_space_bytes = size_t{256} << 20;
 
   bool allow_natives_syntax = false;
 

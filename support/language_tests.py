@@ -23,14 +23,18 @@ import project
 
 TESTS = project.ROOT / "unittests" / "language"
 TIMEOUT_SECONDS = 120
+UPPER_TIERS = [[], ["quick"], ["llvm"], ["quick", "llvm"]]
+# Low enough for a small test to pass through each tier in turn.
+WARM = ["--predictable", *(f"--compile-threshold={limit}" for limit in ("baseline:5", "quick:20", "llvm:60"))]
 MODES: dict[str, list[str]] = {
     "default": [],
-    "interpreter": ["--max-tier=interpreter"],
-    "baseline": ["--tiers=baseline"],
-    "warm-baseline": ["--max-tier=baseline", "--compile-threshold=baseline:5"],
     "eager": ["--eager"],
     "stress-gc": ["--stress-gc=29", "--verify"],
     "stress-deopt": ["--eager", "--stress-deopt=7"],
+    "small-code-space": ["--eager", "--max-tier=quick", "--code-space-size=256"],
+    **{tiers: [f"--tiers={tiers}", *WARM]
+       for tiers in (",".join([lower, *upper])
+                     for lower in ("interpreter", "baseline", "interpreter,baseline") for upper in UPPER_TIERS)},
 }
 
 

@@ -24,9 +24,9 @@ def project_files() -> list[Path]:
     return [Path(name) for name in listing.split("\0") if (ROOT / name).is_file()]
 
 
-def is_shell_script(path: Path) -> bool:
+def is_script_for(interpreter: bytes, path: Path) -> bool:
     with (ROOT / path).open("rb") as file:
-        return re.match(rb"#!.*\b(ba)?sh\b", file.readline()) is not None
+        return re.match(rb"#!.*\b" + interpreter + rb"\b", file.readline()) is not None
 
 
 def passes(command: list[str], files: list[Path]) -> bool:
@@ -105,7 +105,7 @@ def select(arguments: list[str]) -> list[Path]:
 def main(arguments: list[str]) -> int:
     files = select(arguments)
     cpp = [path for path in files if path.suffix in (".cpp", ".h")]
-    python = [path for path in files if path.suffix == ".py"]
+    python = [path for path in files if path.suffix == ".py" or is_script_for(b"python3", path)]
     faults = [fault for path in cpp for fault in layering.violations(path)]
     for fault in faults:
         print(fault)
@@ -114,7 +114,7 @@ def main(arguments: list[str]) -> int:
         "clang-format": passes(["clang-format-22", "--dry-run", "--Werror"], cpp),
         "flake8": passes(["flake8"], python),
         "mypy": passes(["mypy", "--strict", "--no-error-summary", f"--cache-dir={BUILD / 'mypy'}"], python),
-        "shellcheck": passes(["shellcheck"], [path for path in files if is_shell_script(path)]),
+        "shellcheck": passes(["shellcheck"], [path for path in files if is_script_for(b"(ba)?sh", path)]),
         "clang-tidy": tidy_all(cpp),
     }
     failed = [name for name, ok in results.items() if not ok]

@@ -15,7 +15,7 @@ std::unique_ptr<CodeBlock> assemble(CodeSpace& space, Write write) {
   holder.init(asmjit::Environment::host());
   Assembler a(&holder);
   write(a);
-  std::unique_ptr<CodeBlock> block = space.allocate(holder.codeSize());
+  std::unique_ptr<CodeBlock> block = space.allocate_stub(holder.codeSize());
   if (block) holder.copyFlattenedData(block->writable(), block->size());
   return block;
 }

@@ -214,6 +214,8 @@ class Parser {
            kMaxHeapMegabytes, 20);
     number("--stack-size", "KB", "Limit the stack (default 4096)", options_.stack_bytes, kMinStackKilobytes,
            kMaxStackKilobytes, 10);
+    number("--code-space-size", "KB", "Limit machine code (default 262144)", options_.code_space_bytes, 256, 1 << 20,
+           10);
     option("--code-cache", "DIR", "Keep bytecode in DIR between runs",
            [&](std::string folder) { command_.code_cache = std::move(folder); });
 

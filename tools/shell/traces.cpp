@@ -50,6 +50,10 @@ std::string text_of(const event::Invalidated& e) {
   return fmt::format("[deopt] invalidated {}: {}", text_of(e.place), e.reason);
 }
 
+std::string text_of(const event::Evicted& e) {
+  return fmt::format("[opt] evicted {} code of {}: {} bytes", name_of(e.tier), text_of(e.place), e.code_bytes);
+}
+
 std::string text_of(const event::CacheChanged& e) {
   return fmt::format("[ic] {} at {}: {} -> {}{}", e.key, text_of(e.place), e.from, e.to,
                      e.shape ? fmt::format(", shape {}", e.shape) : "");
@@ -73,7 +77,7 @@ void trace(EventLog& log) {
 
 void start_traces(EventLog& log, const TraceOptions& options) {
   using namespace event;
-  if (options.optimization) trace<CompileStarted, Compiled, CompileAbandoned, Inlined>(log);
+  if (options.optimization) trace<CompileStarted, Compiled, CompileAbandoned, Inlined, Evicted>(log);
   if (options.deoptimization) trace<Deoptimized, Invalidated>(log);
   if (options.osr) trace<EnteredLoop>(log);
   if (options.inline_caches) trace<CacheChanged>(log);
@@ -88,6 +92,12 @@ void Statistics::listen_to(EventLog& log) {
     totals.milliseconds += event.milliseconds;
     totals.code_bytes += event.code_bytes;
   });
+  log.listen<event::BytecodeLinked>([this](const event::BytecodeLinked& event) {
+    TierTotals& totals = tiers_[static_cast<size_t>(Tier::Interpreter)];
+    ++totals.compiles;
+    totals.code_bytes += event.bytes;
+  });
+  log.listen<event::Evicted>([this](const event::Evicted&) { ++evictions_; });
   log.listen<event::EnteredLoop>([this](const event::EnteredLoop&) { ++osr_entries_; });
   log.listen<event::Deoptimized>([this](const event::Deoptimized&) { ++deopts_; });
   log.listen<event::Invalidated>([this](const event::Invalidated&) { ++invalidations_; });
@@ -99,16 +109,18 @@ void Statistics::listen_to(EventLog& log) {
 }
 
 std::string Statistics::to_text() const {
-  std::string text;
+  const TierTotals& bytecode = tiers_[static_cast<size_t>(Tier::Interpreter)];
+  std::string text = fmt::format("bytecode       {} functions, {} bytes\n", bytecode.compiles, bytecode.code_bytes);
   for (size_t tier = static_cast<size_t>(Tier::Baseline); tier < tiers_.size(); ++tier) {
     const TierTotals& totals = tiers_[tier];
     text += fmt::format("{:<15}{} compiles, {:.1f} ms, {} bytes\n", kTierNames[tier], totals.compiles,
                         totals.milliseconds, totals.code_bytes);
   }
   return text + fmt::format(
-                    "osr entries    {}\ndeopts         {}\ninvalidations  {}\n"
+                    "osr entries    {}\ndeopts         {}\ninvalidations  {}\nevictions      {}\n"
                     "gc             {} scavenges, {} major, {:.1f} ms in all, longest pause {:.2f} ms\n",
-                    osr_entries_, deopts_, invalidations_, scavenges_, major_collections_, pause_ms_, max_pause_ms_);
+                    osr_entries_, deopts_, invalidations_, evictions_, scavenges_, major_collections_, pause_ms_,
+                    max_pause_ms_);
 }
 
 std::string Statistics::to_json() const {
@@ -117,6 +129,8 @@ std::string Statistics::to_json() const {
       {"osr_entries", osr_entries_},
       {"deopts", deopts_},
       {"invalidations", invalidations_},
+      {"evictions", evictions_},
+      {"bytecode_bytes", tiers_[static_cast<size_t>(Tier::Interpreter)].code_bytes},
       {"gc",
        {{"scavenges", scavenges_},
         {"major", major_collections_},

@@ -39,6 +39,7 @@ class Statistics {
   uint64_t osr_entries_ = 0;
   uint64_t deopts_ = 0;
   uint64_t invalidations_ = 0;
+  uint64_t evictions_ = 0;
   uint64_t scavenges_ = 0;
   uint64_t major_collections_ = 0;
   double pause_ms_ = 0;

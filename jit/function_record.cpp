@@ -1,0 +1,37 @@
+#include "jit/function_record.h"
+
+#include "jit/code.h"
+
+namespace shoal::jit {
+
+Tier FunctionRecord::tier() const { return code ? code->tier : profiling_tier(); }
+
+Tier FunctionRecord::tier_of_loop(bytecode::Offset header) const {
+  const auto entry = loop_code.find(header);
+  return entry == loop_code.end() ? profiling_tier() : entry->second->tier;
+}
+
+void FunctionRecord::connect(FunctionInfo* function) {
+  code_age = 0;
+  function->entry = baseline ? baseline->entry : function->runtime->interpreter_entry;
+  function->direct_entry = helpers::enter_generic;
+  if (!code) return;
+  auto* entry = const_cast<uint8_t*>(code->machine.entry);
+  const bool is_direct = code->convention == Convention::Direct;
+  function->entry = is_direct ? helpers::enter_direct : reinterpret_cast<Entry>(entry);
+  if (is_direct) function->direct_entry = reinterpret_cast<DirectEntry>(entry);
+}
+
+void FunctionRecord::trace(gc::Visitor& visitor) {
+  if (code) code->trace(visitor);
+  for (const auto& [header, entry] : loop_code) entry->trace(visitor);
+}
+
+void expire_loops(FunctionInfo* function) {
+  bytecode::for_each_instruction(function->code->instructions, [&](bytecode::Instruction instruction) {
+    if (instruction.opcode() == bytecode::Opcode::JumpLoop)
+      expire(function->feedback_at<LoopSite>(instruction.as<bytecode::op::JumpLoop>().site));
+  });
+}
+
+}  // namespace shoal::jit
