@@ -1,39 +1,101 @@
-// What the engine did, as typed events. Traces and statistics are listeners; nothing else is instrumented.
-// Events are reported on the engine's own thread.
+// What the engine did, as typed events. Traces, statistics, profiles and the explorer are listeners; nothing else is
+// instrumented. Events are reported on the engine's own thread, and a view or a span in one lasts only until the
+// listener returns.
+//
+// Include this only where events are reported or heard, so that adding one rebuilds little.
 #pragma once
 
 #include <cstdint>
 #include <functional>
+#include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
 
+#include "base/listings.h"
+#include "base/tier.h"
+
 namespace shoal {
-
-enum class Tier : uint8_t { Interpreter, Baseline, Quick, Llvm };
-inline constexpr std::string_view kTierNames[] = {"interpreter", "baseline", "quick", "llvm"};
-inline constexpr size_t kTierCount = std::size(kTierNames);
-constexpr std::string_view name_of(Tier tier) { return kTierNames[static_cast<size_t>(tier)]; }
-
 namespace event {
+
+// A key names a function from its FunctionLinked on, or a script from its ScriptLoaded on. It is used again once that
+// has died.
+using Key = uintptr_t;
+// Numbers the compiles of the optimizing tiers, from 1. Baseline code has 0.
+using CodeNumber = uint64_t;
 
 struct Place {
   std::string function;
   std::string file;
   uint32_t line = 0;
   uint32_t column = 0;
+  Key function_key = 0;  // 0 if no JavaScript was running.
+  uint32_t offset = 0;   // In the function's bytecode.
+  uint32_t position = 0;
 };
 
-struct BytecodeLinked {
-  Place place;
-  size_t bytes;
+// Source text and bytecode
+
+struct ScriptLoaded {
+  Key script;
+  std::string_view name;
+  std::u16string_view source;
 };
+
+struct FunctionParsed {
+  Key script;
+  uint64_t text_key;  // Tells it from the other functions of its script.
+  std::vector<listing::SyntaxNode> tree;
+};
+
+// Comes just before its first call.
+struct FunctionLinked {
+  Place place;
+  Key script;
+  uint64_t text_key;
+  uint32_t source_begin;
+  uint32_t source_end;
+  std::span<const uint8_t> bytecode;
+  // May be kept, and called on any thread.
+  std::function<std::vector<listing::Instruction>()> list_bytecode;
+};
+
+struct FeedbackRead {
+  Key function;
+  CodeNumber code;  // The compile that read it, or 0 at the end of the run.
+  std::vector<listing::Feedback> sites;
+};
+
+// Compiling
 
 struct CompileStarted {
   Place place;
   Tier tier;
   bool is_osr;
+  CodeNumber code = 0;
+};
+
+struct Inlined {
+  Place call;
+  std::string callee;
+};
+
+struct GraphBuilt {
+  struct Inlining {
+    Key function;
+    listing::Origin call;
+  };
+
+  CodeNumber code;
+  std::vector<Inlining> inlinings;
+  bool is_awaited;  // The engine's thread does nothing else until the compile has ended.
+};
+
+struct GraphListed {
+  CodeNumber code;
+  std::shared_ptr<const listing::Compilation> compilation;
 };
 
 struct Compiled {
@@ -43,17 +105,23 @@ struct Compiled {
   double milliseconds;
   size_t nodes;
   size_t code_bytes;
+  CodeNumber code = 0;
+};
+
+// Follows Compiled.
+struct CodeMapped {
+  CodeNumber code;
+  std::span<const uint8_t> bytes;
+  std::span<const listing::CodeRange> ranges;
+  // A frame that would return to one of these offsets has been deoptimized.
+  std::vector<uint32_t> exits;
 };
 
 struct CompileAbandoned {
   Place place;
   Tier tier;
   std::string reason;
-};
-
-struct Inlined {
-  Place call;
-  std::string callee;
+  CodeNumber code = 0;
 };
 
 struct EnteredLoop {
@@ -61,15 +129,50 @@ struct EnteredLoop {
   Tier tier;
 };
 
+// Deoptimizing
+
 struct Deoptimized {
   std::vector<Place> frames;  // Innermost first.
   Tier tier;
   std::string_view reason;
+  CodeNumber code = 0;
+  listing::Origin origin;
+  bool was_hoisted = false;
+};
+
+struct NamedValue {
+  std::string name;
+  std::string value;
+};
+
+// Follows Deoptimized.
+struct FramesRebuilt {
+  struct Frame {
+    Place place;
+    std::vector<NamedValue> registers;
+  };
+
+  std::vector<Frame> frames;  // Outermost first.
+  size_t objects;             // Those that optimized code had never allocated.
+};
+
+// Follows FramesRebuilt when the interpreter gets to the instruction whose guard failed, or to the call that leads to
+// it.
+struct GuessRetried {
+  Place place;
+  std::vector<NamedValue> operands;
 };
 
 struct Invalidated {
   Place place;
   std::string reason;
+  CodeNumber code = 0;
+  Place cause;
+};
+
+// Calls no longer enter this code.
+struct Discarded {
+  CodeNumber code;
 };
 
 struct Evicted {
@@ -78,64 +181,108 @@ struct Evicted {
   size_t code_bytes;
 };
 
+// Objects and the heap
+
+struct ShapeSummary {
+  uint32_t id = 0;          // Used again once the shape has died.
+  std::string constructor;  // Or the type of a primitive.
+  uintptr_t prototype = 0;
+  std::vector<std::string> keys;  // The first few.
+  uint32_t key_count = 0;
+  std::string_view elements;
+  bool is_dictionary = false;
+};
+
 struct CacheChanged {
   Place place;
   std::string key;
   std::string_view from;
   std::string_view to;
-  uint32_t shape;
+  ShapeSummary shape;  // The one that missed, if that was the cause.
 };
 
 struct ShapeChanged {
+  enum class Kind : uint8_t { Root, Step, Deprecation, Dictionary, DictionaryChange };
+
+  Kind kind;
   uint32_t from;
-  uint32_t to;
+  ShapeSummary to;
   std::string change;
+  Place place;
+};
+
+struct ElementsChanged {
+  Place place;
+  std::string_view from;
+  std::string_view to;
 };
 
 struct Collected {
+  struct Space {
+    std::string_view name;
+    size_t bytes_before;
+    size_t bytes_after;
+  };
+
   bool is_major;
   double milliseconds;
   size_t bytes_before;
   size_t bytes_after;
+  std::vector<Space> spaces;
 };
 
-}  // namespace event
+using Any = std::variant<ScriptLoaded, FunctionParsed, FunctionLinked, FeedbackRead,  //
+                         CompileStarted, Inlined, GraphBuilt, GraphListed, Compiled, CodeMapped, CompileAbandoned,
+                         EnteredLoop,                                                       //
+                         Deoptimized, FramesRebuilt, GuessRetried, Invalidated, Discarded, Evicted,  //
+                         CacheChanged, ShapeChanged, ElementsChanged, Collected>;
 
-using Event = std::variant<event::BytecodeLinked, event::CompileStarted, event::Compiled, event::CompileAbandoned,
-                           event::Inlined, event::EnteredLoop, event::Deoptimized, event::Invalidated, event::Evicted,
-                           event::CacheChanged, event::ShapeChanged, event::Collected>;
+}  // namespace event
 
 class EventLog {
  public:
   template <typename E>
   void listen(std::function<void(const E&)> listener) {
     wanted_ |= bit<E>();
-    listeners_.push_back([listener = std::move(listener)](const Event& event) {
-      if (const E* specific = std::get_if<E>(&event)) listener(*specific);
-    });
+    listeners_[index_of<E>()].push_back(
+        [listener = std::move(listener)](const void* event) { listener(*static_cast<const E*>(event)); });
+  }
+
+  template <typename E>
+  bool wants() const {
+    return (wanted_ & bit<E>()) != 0;
   }
 
   // `make` returns the event, and only runs if someone listens for its type.
   template <typename Make>
   void report(Make&& make) const {
-    if (wanted_ & bit<decltype(make())>()) [[unlikely]] {
-      const Event event = make();
-      for (const auto& listener : listeners_) listener(event);
-    }
+    if (wants<decltype(make())>()) [[unlikely]]
+      deliver(make);
   }
 
  private:
+  template <typename Make>
+  [[gnu::cold, gnu::noinline]] void deliver(Make& make) const {
+    const auto event = make();
+    for (const auto& listener : listeners_[index_of<decltype(make())>()]) listener(&event);
+  }
+
   template <typename E, size_t kIndex = 0>
-  static constexpr uint32_t bit() {
-    if constexpr (std::is_same_v<E, std::variant_alternative_t<kIndex, Event>>) {
-      return 1U << kIndex;
+  static constexpr size_t index_of() {
+    if constexpr (std::is_same_v<E, std::variant_alternative_t<kIndex, event::Any>>) {
+      return kIndex;
     } else {
-      return bit<E, kIndex + 1>();
+      return index_of<E, kIndex + 1>();
     }
   }
 
-  uint32_t wanted_ = 0;
-  std::vector<std::function<void(const Event&)>> listeners_;
+  template <typename E>
+  static constexpr uint64_t bit() {
+    return uint64_t{1} << index_of<E>();
+  }
+
+  uint64_t wanted_ = 0;
+  std::vector<std::function<void(const void*)>> listeners_[std::variant_size_v<event::Any>];
 };
 
 }  // namespace shoal

@@ -11,14 +11,6 @@
 namespace shoal::bytecode {
 namespace {
 
-// Parameters are a0, a1, ... and the registers after them r0, r1, ...
-std::string print_register(const FunctionCode& code, Register reg) {
-  constexpr const char* kFixed[] = {"<callee>", "<new.target>", "<context>", "<this>"};
-  if (reg < Register::FirstParameter) return kFixed[index_of(reg)];
-  const uint32_t index = index_of(reg) - index_of(Register::FirstParameter);
-  return index < code.parameter_count ? fmt::format("a{}", index) : fmt::format("r{}", index - code.parameter_count);
-}
-
 std::string print_range(const FunctionCode& code, RegisterRange range) {
   if (range.count == 0) return "()";
   if (range.count == 1) return fmt::format("({})", print_register(code, range.first));
@@ -109,6 +101,13 @@ std::u16string_view line_around(std::u16string_view source, size_t position) {
 }
 
 }  // namespace
+
+std::string print_register(const FunctionCode& code, Register reg) {
+  constexpr const char* kFixed[] = {"<callee>", "<new.target>", "<context>", "<this>"};
+  if (reg < Register::FirstParameter) return kFixed[index_of(reg)];
+  const uint32_t index = index_of(reg) - index_of(Register::FirstParameter);
+  return index < code.parameter_count ? fmt::format("a{}", index) : fmt::format("r{}", index - code.parameter_count);
+}
 
 std::string print_instruction(const FunctionCode& code, Instruction instruction) {
   std::string text(instruction.info().name);

@@ -7,6 +7,9 @@
 
 namespace shoal::bytecode {
 
+// Parameters are a0, a1, ... and the registers after them r0, r1, ...
+std::string print_register(const FunctionCode& code, Register reg);
+
 // Such as `LdaNamedProperty a0, "x", [3]`. A number in brackets is where a site's feedback starts.
 std::string print_instruction(const FunctionCode& code, Instruction instruction);
 

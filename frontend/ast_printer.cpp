@@ -1,5 +1,6 @@
 #include "frontend/ast_printer.h"
 
+#include <utility>
 #include <vector>
 
 #include "base/number_conversion.h"
@@ -22,34 +23,33 @@ std::string_view pick(Enum value, std::initializer_list<std::string_view> names)
 // Works through a stack of its own, so that no tree is too deep to print.
 class AstPrinter {
  public:
-  std::string print(const FunctionLiteral& function) {
+  std::vector<listing::SyntaxNode> list(const FunctionLiteral& function) {
+    std::vector<listing::SyntaxNode> lines;
     root_ = &function;
     pending_.push_back({&function, {}, 0});
     while (!pending_.empty()) {
       const Line line = pending_.back();
       pending_.pop_back();
       print_line(line);
+      lines.push_back({line.depth, line.node ? line.node->position : listing::kNone, std::exchange(text_, {})});
       pending_.insert(pending_.end(), children_.rbegin(), children_.rend());
       children_.clear();
     }
-    return std::move(text_);
+    return lines;
   }
 
  private:
-  static constexpr size_t kMaxIndent = 200;
-
   struct Line {
     const Node* node;
     std::string_view role;
-    size_t depth;
+    uint32_t depth;
   };
 
   void print_line(const Line& line) {
     depth_ = line.depth;
-    text_.append(std::min(2 * depth_, kMaxIndent), ' ');
     if (!line.role.empty()) text_.append(line.role).append(": ");
     if (line.node == nullptr) {
-      text_ += "Elision\n";
+      text_ += "Elision";
       return;
     }
     text_ += pick_node_name(*line.node);
@@ -61,7 +61,6 @@ class AstPrinter {
       SHOAL_AST_NODES(X)
 #undef X
     }
-    text_ += '\n';
   }
 
   static std::string_view pick_node_name(const Node& node) { return kNodeNames[static_cast<size_t>(node.kind)]; }
@@ -262,12 +261,20 @@ class AstPrinter {
   std::string text_;
   std::vector<Line> pending_;
   std::vector<Line> children_;
-  size_t depth_ = 0;
+  uint32_t depth_ = 0;
 };
 
 }  // namespace
 
-std::string print_ast(const FunctionLiteral& function) { return AstPrinter().print(function); }
+std::vector<listing::SyntaxNode> list_ast(const FunctionLiteral& function) { return AstPrinter().list(function); }
+
+std::string print_ast(const FunctionLiteral& function) {
+  constexpr uint32_t kMaxIndent = 200;
+  std::string text;
+  for (const listing::SyntaxNode& line : list_ast(function))
+    text.append(std::min(2 * line.depth, kMaxIndent), ' ').append(line.text).append("\n");
+  return text;
+}
 
 std::string quote(Text text) {
   std::u16string quoted = u"\"";

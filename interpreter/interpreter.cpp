@@ -111,7 +111,7 @@ Value enter(Callable* callee, Value receiver, uint32_t count, const Value* argum
   return result;
 }
 
-Value resume(Runtime& rt, std::span<const FrameImage> frames, Resumption how, Value result) {
+Value resume(Runtime& rt, std::span<const FrameImage> frames, Resumption how, Value result, const Prelude& prelude) {
   const FrameImage& image = frames.front();
   auto& frame = *static_cast<InterpreterFrame*>(__builtin_alloca(frame_size(image.registers.size())));
   std::ranges::copy(image.registers, frame.registers());
@@ -122,8 +122,12 @@ Value resume(Runtime& rt, std::span<const FrameImage> frames, Resumption how, Va
   // The images may be gone, or stale, once any JavaScript has run.
   Value acc = image.accumulator;
   if (frames.size() > 1) {
-    result = resume(rt, frames.subspan(1), how, result);
+    result = resume(rt, frames.subspan(1), how, result, prelude);
     how = result.is_thrown() ? Resumption::Throw : Resumption::After;
+  } else if (prelude) {
+    acc = prelude(frame, acc);
+    pc = frame.pc;
+    if (acc.is_thrown()) how = Resumption::Throw;
   }
   if (how == Resumption::After) {
     const bytecode::OpcodeInfo& opcode = bytecode::opcode_table()[*pc];

@@ -6,13 +6,20 @@
 
 namespace shoal::interpreter {
 
-// Executes the one instruction at pc, which must not be a jump, and records its feedback. Returns the accumulator, or
+// Executes the one instruction at pc, and records its feedback, but does not jump. Returns the accumulator, or
 // Value::thrown().
 using Step = Value(const uint8_t* pc, Value* registers, uint64_t* feedback, Runtime& rt, Value acc);
 
 #define OP(Name, ...) Step step_##Name;
 #include "bytecode/opcodes.def"
 #undef OP
+
+// By opcode.
+inline constexpr Step* kSteps[] = {
+#define OP(Name, ...) step_##Name,
+#include "bytecode/opcodes.def"  // NOLINT(readability-duplicate-include)
+#undef OP
+};
 
 // For a frame that has just been linked, if its function keeps its arguments or its countdown has run out.
 void finish_entering(InterpreterFrame& frame, std::span<const Value> arguments);

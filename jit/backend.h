@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 
+#include "base/listings.h"
 #include "base/result.h"
 #include "jit/deopt/exit_table.h"
 
@@ -26,6 +27,10 @@ struct BackendInput {
   bool verify;
   // If not null, gets the back end's own intermediate form.
   std::string* listing;
+  // Whether to fill in MachineCode::ranges.
+  bool maps_code = false;
+  // If not null, gets that form line by line. Needs maps_code.
+  std::vector<shoal::listing::LlvmLine>* llvm_lines = nullptr;
 };
 
 struct ExitSite {
@@ -44,7 +49,15 @@ struct MachineCode {
   size_t size = 0;
   std::vector<ExitSite> exit_sites;
   std::vector<CallReturn> call_returns;
+  std::vector<listing::CodeRange> ranges;
 };
+
+// The node may be null.
+inline listing::CodeRange range_from(size_t start, const ir::Node* node) {
+  if (!node) return {.start = static_cast<uint32_t>(start)};
+  return {
+      static_cast<uint32_t>(start), static_cast<uint32_t>(node->id()), {node->origin.inlining, node->origin.offset}};
+}
 
 class Backend {
  public:

@@ -1,5 +1,6 @@
 #include "jit/code.h"
 
+#include "base/event_log.h"
 #include "jit/code_registry.h"
 
 namespace shoal::jit {
@@ -16,6 +17,8 @@ const Site* site_at(const std::vector<Site>& sites, ptrdiff_t offset) {
 Code::~Code() { registry_->forget(*this); }
 
 void Code::invalidate(std::string_view reason) { registry_->invalidate(*this, reason); }
+
+event::Place Code::place() const { return function()->place_of(loop_header.value_or(0)); }
 
 void Code::trace(gc::Visitor& visitor) const {
   for (Cell* cell : constants) visitor.visit_pinned(cell);

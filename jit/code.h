@@ -26,7 +26,7 @@ class Code final : public Dependent, public std::enable_shared_from_this<Code> {
   void trace(gc::Visitor& visitor) const;
 
   FunctionInfo* function() const { return functions[0]; }
-  event::Place place() const { return function()->place_of(loop_header.value_or(0)); }
+  event::Place place() const;
   bool contains(const void* address) const {
     return static_cast<size_t>(static_cast<const uint8_t*>(address) - machine.entry) <= machine.size;
   }

@@ -5,6 +5,7 @@
 #include "jit/function_record.h"
 #include "jit/x64/stubs.h"
 #include "runtime/options.h"
+#include "runtime/reporting.h"
 
 namespace shoal::jit {
 
@@ -35,6 +36,7 @@ void CodeRegistry::retire(Code& code) {
 void CodeRegistry::discard(Code& code) {
   if (code.state != Code::State::Installed) return;
   retire(code);
+  rt_.events().report([&] { return event::Discarded{code.serial}; });
   FunctionInfo* function = code.function();
   FunctionRecord& record = FunctionRecord::of(function);
   record.count_calls(function);
@@ -52,7 +54,8 @@ void CodeRegistry::invalidate(Code& code, std::string_view reason) {
   if (code.state == Code::State::Invalidated) return;
   // Retired code that is not running keeps nothing alive, not even its function.
   if (code.state != Code::State::Discarded)
-    rt_.events().report([&] { return event::Invalidated{code.place(), std::string(reason)}; });
+    rt_.events().report(
+        [&] { return event::Invalidated{code.place(), std::string(reason), code.serial, running_place(rt_)}; });
   discard(code);
   code.state = Code::State::Invalidated;
   for_each_frame([&](NativeLink& link, const Place& place) {

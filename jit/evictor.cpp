@@ -3,6 +3,7 @@
 #include <set>
 
 #include "jit/function_record.h"
+#include "base/event_log.h"
 
 namespace shoal::jit {
 namespace {

@@ -151,6 +151,10 @@ class Jit final : public Compiler {
           return event::Compiled{function->place_of(0), Tier::Baseline, false, milliseconds, 0, record.baseline->size};
         },
         record.baseline->block->start());
+    rt_.events().report([&] {
+      return event::CodeMapped{
+          0, {record.baseline->block->start(), record.baseline->size}, record.baseline->ranges, {}};
+    });
   }
 
   void compile(BuildRequest request, bool waits = false) {

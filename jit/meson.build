@@ -52,6 +52,7 @@ jit_lib = static_library(
     'code_space.cpp',
     'compile_job.cpp',
     'deopt/deoptimizer.cpp',
+    'deopt/exit_story.cpp',
     'deopt/exit_table.cpp',
     'helpers.cpp',
     'jit.cpp',

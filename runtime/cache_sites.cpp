@@ -4,6 +4,7 @@
 #include "runtime/inline_cache.h"
 #include "runtime/own_properties.h"
 #include "runtime/prototypes.h"
+#include "runtime/reporting.h"
 
 namespace shoal::cached {
 namespace {
@@ -24,7 +25,8 @@ void set_state(Runtime& rt, FunctionInfo* owner, PropertySite& site, State state
       return false;
     });
     return event::CacheChanged{owner->place_of(offset), key.is_empty() ? "[]" : key.describe(),
-                               kNames[static_cast<size_t>(old_state)], kNames[static_cast<size_t>(state)], shape};
+                               kNames[static_cast<size_t>(old_state)], kNames[static_cast<size_t>(state)],
+                               shape ? summarize(rt, rt.shape(shape)) : event::ShapeSummary()};
   });
 }
 
@@ -51,7 +53,7 @@ void add_entry(Runtime& rt, FunctionInfo* owner, PropertySite& site, CacheEntry 
       site.entry(count++) = old;
     }
   }
-  if (count == PropertySite::kMaxEntries) return make_megamorphic(rt, owner, site, key);
+  if (count == PropertySite::kMaxEntries) return make_megamorphic(rt, owner, site, key, entry.shape);
   if (count > 0 && !site.rest) site.rest = new CacheEntry[PropertySite::kMaxEntries - 1]();
   site.entry(count++) = entry;
   for (uint32_t index = count; index < site.entry_count; ++index) site.entry(index) = {};
@@ -60,13 +62,13 @@ void add_entry(Runtime& rt, FunctionInfo* owner, PropertySite& site, CacheEntry 
   set_state(rt, owner, site, count == 1 ? State::Monomorphic : State::Polymorphic, key, entry.shape);
 }
 
-void make_megamorphic(Runtime& rt, FunctionInfo* owner, PropertySite& site, PropertyKey key) {
+void make_megamorphic(Runtime& rt, FunctionInfo* owner, PropertySite& site, PropertyKey key, ShapeId missed) {
   if (is_megamorphic(site)) return;
   release(site);
   site.first = {};
   site.entry_count = 0;
   site.key = {};
-  set_state(rt, owner, site, State::Megamorphic, key, 0);
+  set_state(rt, owner, site, State::Megamorphic, key, missed);
 }
 
 void share_entry(Runtime& rt, SharedCache& cache, PropertyKey key, const CacheEntry& entry) {

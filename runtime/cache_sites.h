@@ -25,7 +25,7 @@ inline CacheEntry* find_entry(PropertySite& site, ShapeId shape) {
 
 // Replaces any entry for the same shape. The key is only for the event log.
 void add_entry(Runtime& rt, FunctionInfo* owner, PropertySite& site, CacheEntry entry, PropertyKey key = {});
-void make_megamorphic(Runtime& rt, FunctionInfo* owner, PropertySite& site, PropertyKey key = {});
+void make_megamorphic(Runtime& rt, FunctionInfo* owner, PropertySite& site, PropertyKey key = {}, ShapeId missed = 0);
 
 // Offers an entry to the table that megamorphic sites share.
 void share_entry(Runtime& rt, SharedCache& cache, PropertyKey key, const CacheEntry& entry);

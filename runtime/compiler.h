@@ -1,7 +1,7 @@
 // The runtime's view of the compilers, which live above it.
 #pragma once
 
-#include "base/event_log.h"
+#include "base/tier.h"
 #include "runtime/frame.h"
 
 namespace shoal {

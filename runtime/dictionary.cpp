@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "base/event_log.h"
 #include "runtime/allocation.h"
 #include "runtime/named_properties.h"
+#include "runtime/reporting.h"
 
 namespace shoal {
 namespace {
@@ -17,7 +17,11 @@ DictionaryShape* switch_to_new_shape(Runtime& rt, Object* object, const char* re
   shape->is_dictionary = true;
   old_shape->note_departure();
   object->shape_id = shape->id;
-  rt.events().report([&] { return event::ShapeChanged{old_shape->id, shape->id, reason}; });
+  rt.events().report([&] {
+    using Kind = event::ShapeChanged::Kind;
+    return event::ShapeChanged{old_shape->is_dictionary ? Kind::DictionaryChange : Kind::Dictionary, old_shape->id,
+                               summarize(rt, shape), reason, running_place(rt)};
+  });
   return shape;
 }
 

@@ -92,9 +92,9 @@ std::string print_site(Runtime& rt, PropertySite& site) {
 
 }  // namespace
 
-std::string print_feedback(FunctionInfo& function) {
+std::vector<listing::Feedback> list_feedback(FunctionInfo& function) {
   const bytecode::FunctionCode& code = *function.code;
-  std::string text = fmt::format("feedback of {}\n", function.name());
+  std::vector<listing::Feedback> sites;
   bytecode::for_each_instruction(code.instructions, [&](bytecode::Instruction instruction) {
     std::optional<std::string> recorded;
     for (const bytecode::OperandInfo& operand : instruction.info().operands) {
@@ -114,10 +114,18 @@ std::string print_feedback(FunctionInfo& function) {
       X(LiteralSite)
 #undef X
     }
-    if (!recorded) return;
-    text += fmt::format("{:6}  {:44} {}\n", instruction.offset(), print_instruction(code, instruction),
-                        recorded->empty() ? "-" : *recorded);
+    if (recorded) sites.push_back({instruction.offset(), std::move(*recorded)});
   });
+  return sites;
+}
+
+std::string print_feedback(FunctionInfo& function) {
+  const bytecode::FunctionCode& code = *function.code;
+  std::string text = fmt::format("feedback of {}\n", function.name());
+  for (const auto& [offset, recorded] : list_feedback(function)) {
+    text += fmt::format("{:6}  {:44} {}\n", offset, print_instruction(code, {code.instructions, offset}),
+                        recorded.empty() ? "-" : recorded);
+  }
   return text;
 }
 

@@ -3,12 +3,15 @@
 
 #include <string>
 
+#include "base/listings.h"
+
 namespace shoal {
 
 class Runtime;
 struct FunctionInfo;
 
 // Each instruction that has a site, with the site's contents. The function must be compiled.
+std::vector<listing::Feedback> list_feedback(FunctionInfo& function);
 std::string print_feedback(FunctionInfo& function);
 
 // The same for each function that has run and passes the filter. Needs Options::print_feedback.

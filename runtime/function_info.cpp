@@ -13,6 +13,7 @@
 #include "runtime/module.h"
 #include "runtime/options.h"
 #include "runtime/properties.h"
+#include "runtime/reporting.h"
 #include "runtime/scripts.h"
 #include "runtime/state.h"
 
@@ -200,6 +201,7 @@ Script* Script::make(Runtime& rt, std::string name, std::u16string source) {
   std::construct_at(&script->source, std::move(source));
   script->runtime = &rt;
   rt.heap.report_external(external_size(*script));
+  rt.events().report([&] { return event::ScriptLoaded{key_of(script), script->name, script->source}; });
   return script;
 }
 
@@ -224,7 +226,7 @@ Result<void> FunctionInfo::compile() {
   if (description->code == nullptr) TRY(generate_bytecode(rt, script, *description));
   link(rt, this);
   entry = rt.interpreter_entry;
-  rt.events().report([&] { return event::BytecodeLinked{place_of(0), code->instructions.size()}; });
+  report_linked(this);
   if (rt.options.print_feedback && rt.options.passes_filter(name())) {
     auto& functions = rt.state().functions_to_print;
     if (functions == nullptr) functions = std::make_unique<gc::RootedVector<FunctionInfo*>>(rt.heap);
@@ -239,8 +241,9 @@ Result<void> FunctionInfo::compile() {
 std::string FunctionInfo::name() const { return description->display_name(); }
 
 event::Place FunctionInfo::place_of(bytecode::Offset offset) const {
-  const auto [line, column] = script->locate(is_compiled() ? code->position_at(offset) : description->source_begin);
-  return {name(), script->name, line, column};
+  const uint32_t position = is_compiled() ? code->position_at(offset) : description->source_begin;
+  const auto [line, column] = script->locate(position);
+  return {name(), script->name, line, column, key_of(this), offset, position};
 }
 
 }  // namespace shoal

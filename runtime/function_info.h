@@ -4,11 +4,14 @@
 #include <memory>
 #include <string>
 
-#include "base/event_log.h"
 #include "bytecode/function_code.h"
 #include "runtime/function.h"
 
 namespace shoal {
+
+namespace event {
+struct Place;
+}
 
 // A piece of source text. Never moves.
 struct Script : Cell {

@@ -46,6 +46,7 @@ runtime_lib = static_library(
     'prototypes.cpp',
     'proxy.cpp',
     'realm.cpp',
+    'reporting.cpp',
     'runtime.cpp',
     'runtime_functions.cpp',
     'scripts.cpp',

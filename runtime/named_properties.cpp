@@ -5,6 +5,7 @@
 #include "runtime/builtin_objects.h"
 #include "runtime/computed_properties.h"
 #include "runtime/prototypes.h"
+#include "runtime/reporting.h"
 #include "runtime/state.h"
 
 namespace shoal {
@@ -213,6 +214,8 @@ void restrict_properties(Runtime& rt, Object* object, uint8_t attribute_bits) {
 void change_elements_kind(Runtime& rt, Object* object, ElementsKind kind) {
   Shape* shape = rt.shape_of(object);
   if (shape->elements_kind == kind) return;
+  rt.events().report(
+      [&] { return event::ElementsChanged{running_place(rt), name_of(shape->elements_kind), name_of(kind)}; });
   if (shape->is_dictionary) {
     prepare_change(rt, object, Reliance::Presence)->elements_kind = kind;
   } else {

@@ -3,13 +3,18 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "base/event_log.h"
+#include "base/tier.h"
 
 namespace shoal {
+
+namespace jit {
+struct Experiment;
+}
 
 struct Options {
   // Tiers
@@ -32,6 +37,7 @@ struct Options {
 
   // Experiment
   std::vector<std::string> disabled_passes;
+  std::shared_ptr<jit::Experiment> experiment;  // Null for the defaults.
   bool perf = false;
 
   // Check

@@ -71,12 +71,17 @@ Runtime::Runtime(const Options& engine_options)
     state_->strings.remove_dead(visitor);
     state_->load_cache.clear();
     state_->store_cache.clear();
+    std::erase_if(state_->functions_to_report, [&](FunctionInfo* function) { return !visitor.update(function); });
   });
   heap.set_observer([this](const gc::CollectionReport& report) {
     events_->report([&] {
-      return event::Collected{report.kind == gc::CollectionKind::Major, report.pause_ms,
+      return event::Collected{report.kind == gc::CollectionKind::Major,
+                              report.pause_ms,
                               report.before.young_bytes + report.before.old_bytes,
-                              report.after.young_bytes + report.after.old_bytes};
+                              report.after.young_bytes + report.after.old_bytes,
+                              {{"young", report.before.young_bytes, report.after.young_bytes},
+                               {"old", report.before.old_bytes, report.after.old_bytes},
+                               {"external", report.before.external_bytes, report.after.external_bytes}}};
     });
   });
 

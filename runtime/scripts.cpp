@@ -8,6 +8,7 @@
 #include "runtime/frame.h"
 #include "runtime/library.h"
 #include "runtime/options.h"
+#include "runtime/reporting.h"
 #include "runtime/runtime.h"
 
 namespace shoal {
@@ -22,15 +23,21 @@ frontend::ParseOptions parse_options(Runtime& rt) {
           .stack_limit = rt.stack_limit};
 }
 
-bytecode::GenerateOptions generate_options(Runtime& rt, const bytecode::FunctionDescription* skipped = nullptr) {
+bool shows_trees(Runtime& rt) { return rt.options.print_ast || rt.events().wants<event::FunctionParsed>(); }
+
+bytecode::GenerateOptions generate_options(Runtime& rt, Script* script,
+                                           const bytecode::FunctionDescription* skipped = nullptr) {
   bytecode::GenerateOptions options{.stack_limit = rt.stack_limit};
-  if (!rt.options.print_ast) return options;
-  options.observe = [&rt, skipped](const frontend::FunctionLiteral& function,
-                                   const bytecode::FunctionDescription& description) {
+  if (!shows_trees(rt)) return options;
+  options.observe = [&rt, script, skipped](const frontend::FunctionLiteral& function,
+                                           const bytecode::FunctionDescription& description) {
     // A skipped function's own text may not have its name.
     const bool is_skipped = skipped != nullptr && skipped->parameters_begin == description.parameters_begin;
-    const std::string name = (is_skipped ? *skipped : description).display_name();
-    if (rt.options.passes_filter(name))
+    const bytecode::FunctionDescription& known = is_skipped ? *skipped : description;
+    rt.events().report(
+        [&] { return event::FunctionParsed{key_of(script), text_key_of(known), frontend::list_ast(function)}; });
+    const std::string name = known.display_name();
+    if (rt.options.print_ast && rt.options.passes_filter(name))
       std::fputs(("AST of " + name + "\n" + frontend::print_ast(function) + "\n").c_str(), stdout);
   };
   return options;
@@ -48,13 +55,13 @@ using Description = std::shared_ptr<const bytecode::FunctionDescription>;
 Result<Description> parse_and_generate(Runtime& rt, Script* script, const frontend::ParseRequest& request) {
   const std::unique_ptr<frontend::SyntaxTree> tree =
       TRY(or_throw(rt, script, frontend::parse(request, parse_options(rt))));
-  return TRY(or_throw(rt, script, bytecode::generate(*tree, generate_options(rt))));
+  return TRY(or_throw(rt, script, bytecode::generate(*tree, generate_options(rt, script))));
 }
 
 // Code that programs make from strings is not cached, and the cache has no trees to print.
 Result<Description> describe(Runtime& rt, Script* script, const frontend::ParseRequest& request) {
   const bool is_dynamic = request.goal == Goal::Eval || request.goal == Goal::DynamicFunction;
-  if (rt.code_cache == nullptr || is_dynamic || rt.options.print_ast) return parse_and_generate(rt, script, request);
+  if (rt.code_cache == nullptr || is_dynamic || shows_trees(rt)) return parse_and_generate(rt, script, request);
   const bytecode::CodeCache::Hash key = bytecode::CodeCache::key_of(request, parse_options(rt));
   if (Description cached = rt.code_cache->find(key)) return cached;
   Description description = TRY(parse_and_generate(rt, script, request));
@@ -79,7 +86,7 @@ std::optional<Cause> failure_as_script(Runtime& rt, std::u16string_view source) 
 Result<void> generate_bytecode(Runtime& rt, Script* script, const bytecode::FunctionDescription& function) {
   function.code = TRY(or_throw(
       rt, script,
-      bytecode::compile_skipped(function, script->source, parse_options(rt), generate_options(rt, &function))));
+      bytecode::compile_skipped(function, script->source, parse_options(rt), generate_options(rt, script, &function))));
   return {};
 }
 

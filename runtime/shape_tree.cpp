@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "base/event_log.h"
 #include "runtime/dictionary.h"
 #include "runtime/prototypes.h"
+#include "runtime/reporting.h"
 #include "runtime/state.h"
 
 namespace shoal {
@@ -27,6 +27,15 @@ uint32_t overflow_for_elements(CellKind kind, ElementsKind elements) {
   return kind != CellKind::Array && elements <= ElementsKind::Dictionary ? Object::kFirstOverflowSlot : 0;
 }
 
+// `from` is null for a root, and the shape itself for a deprecation.
+void report(Runtime& rt, const Shape* from, Shape* to, const auto& describe) {
+  rt.events().report([&] {
+    using Kind = event::ShapeChanged::Kind;
+    const Kind kind = !from ? Kind::Root : from == to ? Kind::Deprecation : Kind::Step;
+    return event::ShapeChanged{kind, from ? from->id : 0, summarize(rt, to), describe(), running_place(rt)};
+  });
+}
+
 TreeShape* make_root(Runtime& rt, CellKind kind, Object* prototype, ElementsKind elements, uint32_t inline_capacity) {
   const Shape like{.object_kind = kind,
                    .elements_kind = elements,
@@ -36,11 +45,8 @@ TreeShape* make_root(Runtime& rt, CellKind kind, Object* prototype, ElementsKind
   auto* root = static_cast<TreeShape*>(allocate_shape(rt, like, sizeof(TreeShape)));
   root->root = root;
   root->inline_capacity = inline_capacity;
+  report(rt, nullptr, root, [] { return "new root"; });
   return root;
-}
-
-void report(Runtime& rt, const Shape* from, const Shape* to, const auto& describe) {
-  rt.events().report([&] { return event::ShapeChanged{from->id, to->id, describe()}; });
 }
 
 }  // namespace
@@ -163,7 +169,7 @@ TreeShape* TreeShape::with_elements(Runtime& rt, ElementsKind kind) {
   TreeShape* child = base->add_transition(rt, Step::ChangeElements, elements_edge(kind));
   child->elements_kind = kind;
   child->overflow_count = std::max(base->overflow_count, overflow_for_elements(object_kind, kind));
-  report(rt, this, child, [&] { return "elements become " + std::string(name_of(kind)); });
+  report(rt, base, child, [&] { return "elements become " + std::string(name_of(kind)); });
   return child;
 }
 

@@ -41,6 +41,8 @@ struct RuntimeState {
 
   // For --print-feedback, in order of their first calls.
   std::unique_ptr<gc::RootedVector<FunctionInfo*>> functions_to_print;
+  // For report_final_feedback. It does not keep them alive.
+  std::vector<FunctionInfo*> functions_to_report;
 
   // Whether any object but a Function.prototype has ever had a @@hasInstance.
   bool has_custom_has_instance = false;

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "base/event_log.h"
 #include "jit/baseline/baseline_compiler.h"
 
 namespace shoal::jit {
@@ -15,12 +16,6 @@ namespace {
 
 constexpr Gpq kSaved[] = {kFrame, kFeedback, kInt32Tag, kNotCellMask};
 constexpr uint32_t kMostUnrolledStores = 32;
-
-constexpr interpreter::Step* kSteps[] = {
-#define OP(Name, ...) interpreter::step_##Name,
-#include "bytecode/opcodes.def"
-#undef OP
-};
 
 Value overflow_stack(Runtime& rt) { return to_word(throw_stack_overflow(rt)); }
 
@@ -57,16 +52,18 @@ std::map<Offset, Label> BaselineCompiler::compile() {
     next_ = instruction.next();
     if (loop_entries.contains(offset_)) align(asmjit::AlignMode::kCode, 16);
     if (const auto label = labels_.find(offset_); label != labels_.end()) bind(label->second);
+    begin_range(offset_);
     switch (instruction.opcode()) {
 #define OP(Name, ...)                  \
   case bytecode::Opcode::Name:         \
     visit(instruction.as<op::Name>()); \
     break;
-#include "bytecode/opcodes.def"  // NOLINT(readability-duplicate-include)
+#include "bytecode/opcodes.def"
 #undef OP
     }
   }
   bind(epilogue_);
+  begin_range(listing::kNone);
   emit_epilogue();
   for (const auto& [handler, landing] : landings_) {
     bind(landing);
@@ -228,7 +225,7 @@ void BaselineCompiler::save_position() {
 
 void BaselineCompiler::step() {
   mov(edi, offset_);
-  mov(r11, reinterpret_cast<uint64_t>(kSteps[code_.instructions[offset_]]));
+  mov(r11, reinterpret_cast<uint64_t>(interpreter::kSteps[code_.instructions[offset_]]));
   call_stub(Stub::Step);
   cmp(kAcc, boxing::kThrown);
   je(on_exception());
@@ -282,7 +279,10 @@ std::optional<BaselineCode> compile_baseline(Runtime& rt, FunctionInfo* function
   asmjit::CodeHolder holder;
   holder.init(asmjit::Environment::host());
   holder.setErrorHandler(&on_error);
-  const std::map<bytecode::Offset, asmjit::Label> loops = baseline::BaselineCompiler(holder, rt, *function).compile();
+  baseline::BaselineCompiler compiler(holder, rt, *function);
+  std::vector<std::pair<asmjit::Label, bytecode::Offset>> ranges;
+  if (rt.events().wants<event::CodeMapped>()) compiler.ranges = &ranges;
+  const std::map<bytecode::Offset, asmjit::Label> loops = compiler.compile();
   SHOAL_CHECK(holder.flatten() == asmjit::kErrorOk && holder.resolveUnresolvedLinks() == asmjit::kErrorOk &&
               !holder.hasUnresolvedLinks());
 
@@ -295,6 +295,9 @@ std::optional<BaselineCode> compile_baseline(Runtime& rt, FunctionInfo* function
   for (const auto& [header, label] : loops) {
     code.loop_entries.emplace_back(header, reinterpret_cast<LoopEntry>(start + holder.labelOffsetFromBase(label)));
   }
+  for (const auto& [label, offset] : ranges)
+    code.ranges.push_back({.start = static_cast<uint32_t>(holder.labelOffsetFromBase(label)), .origin = {0, offset}});
+  std::ranges::sort(code.ranges, {}, [](const auto& range) { return std::pair(range.start, range.origin.offset); });
   return code;
 }
 

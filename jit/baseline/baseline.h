@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/listings.h"
 #include "jit/code_space.h"
 #include "runtime/compiler.h"
 
@@ -24,6 +25,7 @@ struct BaselineCode {
   Entry entry;
   size_t size;
   std::vector<std::pair<bytecode::Offset, LoopEntry>> loop_entries;
+  std::vector<listing::CodeRange> ranges;  // Only if someone listens for them.
 };
 
 // The function must have bytecode, and must outlive the code. Nothing if it is too large, or the space is full.

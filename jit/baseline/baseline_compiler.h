@@ -42,6 +42,9 @@ class BaselineCompiler : Assembler {
   // Returns the label of each loop's entry. The function's own entry is at offset 0.
   std::map<Offset, Label> compile();
 
+  // If this is set, it gets the start of each stretch of code, with the instruction that it is for.
+  std::vector<std::pair<Label, Offset>>* ranges = nullptr;
+
  private:
 #define OP(Name, ...) void visit(const op::Name& instruction);
 #include "bytecode/opcodes.def"
@@ -72,11 +75,15 @@ class BaselineCompiler : Assembler {
     const Label start = newLabel();
     enter_section(depth_ + 1);
     bind(start);
+    begin_range(offset_);
     emit();
     enter_section(depth_ - 1);
     return start;
   }
   void enter_section(size_t depth);
+  void begin_range(Offset offset) {
+    if (ranges) bind(ranges->emplace_back(newLabel(), offset).first);
+  }
 
   // Emits fast(slow), which jumps to `slow`, with the accumulator untouched, to have a step do the instruction instead.
   void with_slow_path(const auto& fast) {

@@ -1,6 +1,7 @@
 // Turns bytecode and its feedback into a graph, inlining as it goes. Runs on the engine's thread.
 #pragma once
 
+#include "base/tier.h"
 #include "jit/builder/heap_view.h"
 #include "runtime/frame.h"
 #include "runtime/function_info.h"

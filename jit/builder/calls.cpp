@@ -1,4 +1,5 @@
 // Calls: finding the target, then inlining it or calling it as directly as possible.
+#include "base/event_log.h"
 #include "jit/builder/builder.h"
 #include "runtime/errors.h"
 #include "runtime/stand_ins.h"

@@ -2,7 +2,9 @@
 
 #include <cstring>
 
+#include "base/event_log.h"
 #include "interpreter/interpreter.h"
+#include "jit/deopt/exit_story.h"
 #include "jit/function_record.h"
 #include "runtime/compiler.h"
 #include "runtime/options.h"
@@ -111,6 +113,7 @@ Value Deoptimizer::exit(Code& code, const ExitSite& site, SavedRegisters& regist
   const ExitRecipe& recipe = code.exits.exits[guard.exit];
   Resumption how = Resumption::At;
   Value result;
+  bool has_failed = false;
   if (std::exchange(registry_.invalidated_return.is_pending, 0)) {
     result = registry_.invalidated_return.result;
     if (recipe.frames.back().frame.is_in_call) how = result.is_thrown() ? Resumption::Throw : Resumption::After;
@@ -125,12 +128,15 @@ Value Deoptimizer::exit(Code& code, const ExitSite& site, SavedRegisters& regist
   } else {
     report(code, guard, guard.reason);
     learn_from_failure(code, guard);
+    has_failed = true;
   }
 
   const FrameRebuilder rebuilder(rt_, code, recipe, site, registers);
+  if (guard.reason != ExitReason::Hot) report_frames(rt_, recipe, rebuilder.frames());
   const uint32_t nesting = code.loop_header ? 1 : 0;
   nested_loop_exits_ += nesting;
-  result = interpreter::resume(rt_, rebuilder.frames(), how, result);
+  result =
+      interpreter::resume(rt_, rebuilder.frames(), how, result, has_failed ? retry_guess(rt_, code, guard) : nullptr);
   nested_loop_exits_ -= nesting;
   return result;
 }
@@ -167,7 +173,8 @@ bool Deoptimizer::learn_from_exception(Code& code, const ExitRecipe& recipe) {
 
 void Deoptimizer::report(const Code& code, const GuardRecord& guard, ExitReason reason) const {
   rt_.events().report([&] {
-    event::Deoptimized event{{}, code.tier, name_of(reason)};
+    event::Deoptimized event{
+        {}, code.tier, name_of(reason), code.serial, {guard.origin.inlining, guard.origin.offset}, guard.was_hoisted};
     for (const FrameSummary& frame : code.frames_at(guard.origin))
       event.frames.push_back(frame.function->place_of(frame.offset));
     return event;

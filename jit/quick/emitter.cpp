@@ -54,6 +54,7 @@ tl::expected<MachineCode, std::string> Emitter::run() {
   emit_prologue();
   const std::vector<const Block*> blocks = layout();
   for (size_t i = 0; i < blocks.size(); ++i) emit_block(*blocks[i], i + 1 < blocks.size() ? blocks[i + 1] : nullptr);
+  begin_range(nullptr);
   emit_exits();
   code_.size = a_.offset();
   a_.align(asmjit::AlignMode::kData, 8);
@@ -133,8 +134,11 @@ std::vector<Emitter::Move> Emitter::phi_moves(const Block& block) const {
 void Emitter::emit_block(const Block& block, const Block* next) {
   a_.bind(block_labels_[block.index]);
   for (const Node* node : block.nodes) {
-    if (selection_.is_emitted(node)) emit(node);
+    if (!selection_.is_emitted(node)) continue;
+    begin_range(node);
+    emit(node);
   }
+  begin_range(block.tail);
   const auto go_to = [&](const Block* target) {
     if (target != next) a_.jmp(block_labels_[target->index]);
   };

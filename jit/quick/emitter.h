@@ -78,6 +78,11 @@ class Emitter {
   void emit_load(const Node* node);
   void emit_store(const Node* node);
 
+  // The code from here on is this node's, or nobody's.
+  void begin_range(const Node* node) {
+    if (input_.maps_code) code_.ranges.push_back(range_from(a_.offset(), node));
+  }
+
   const BackendInput& input_;
   const Selection selection_;
   const Allocation allocation_;

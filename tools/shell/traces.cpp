@@ -5,6 +5,8 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
+#include "base/event_log.h"
+
 namespace shoal::shell {
 namespace {
 
@@ -56,11 +58,13 @@ std::string text_of(const event::Evicted& e) {
 
 std::string text_of(const event::CacheChanged& e) {
   return fmt::format("[ic] {} at {}: {} -> {}{}", e.key, text_of(e.place), e.from, e.to,
-                     e.shape ? fmt::format(", shape {}", e.shape) : "");
+                     e.shape.id ? fmt::format(", shape {}", e.shape.id) : "");
 }
 
 std::string text_of(const event::ShapeChanged& e) {
-  return fmt::format("[shape] {} -> {}: {}", e.from, e.to, e.change);
+  if (e.kind == event::ShapeChanged::Kind::Root)
+    return fmt::format("[shape] {}: new root for {}", e.to.id, e.to.constructor);
+  return fmt::format("[shape] {} -> {}: {}", e.from, e.to.id, e.change);
 }
 
 std::string text_of(const event::Collected& e) {
@@ -92,10 +96,10 @@ void Statistics::listen_to(EventLog& log) {
     totals.milliseconds += event.milliseconds;
     totals.code_bytes += event.code_bytes;
   });
-  log.listen<event::BytecodeLinked>([this](const event::BytecodeLinked& event) {
+  log.listen<event::FunctionLinked>([this](const event::FunctionLinked& event) {
     TierTotals& totals = tiers_[static_cast<size_t>(Tier::Interpreter)];
     ++totals.compiles;
-    totals.code_bytes += event.bytes;
+    totals.code_bytes += event.bytecode.size();
   });
   log.listen<event::Evicted>([this](const event::Evicted&) { ++evictions_; });
   log.listen<event::EnteredLoop>([this](const event::EnteredLoop&) { ++osr_entries_; });

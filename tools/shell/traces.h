@@ -4,7 +4,11 @@
 #include <array>
 #include <string>
 
-#include "base/event_log.h"
+#include "base/tier.h"
+
+namespace shoal {
+class EventLog;
+}
 
 namespace shoal::shell {
 
