@@ -124,6 +124,18 @@ struct CompileAbandoned {
   CodeNumber code = 0;
 };
 
+// What a pass did, or why it could not.
+struct Remark {
+  Place place;
+  Place compiled;  // The function whose graph it was.
+  Tier tier;
+  CodeNumber code;
+  size_t step;  // In the pipeline, where 0 is the builder.
+  std::string pass;
+  bool is_done;
+  std::string text;
+};
+
 struct EnteredLoop {
   Place place;
   Tier tier;
@@ -201,6 +213,9 @@ struct CacheChanged {
   ShapeSummary shape;  // The one that missed, if that was the cause.
 };
 
+// An access found no entry for its object, neither at its site nor in the shared table.
+struct CacheMissed {};
+
 struct ShapeChanged {
   enum class Kind : uint8_t { Root, Step, Deprecation, Dictionary, DictionaryChange };
 
@@ -233,9 +248,9 @@ struct Collected {
 
 using Any = std::variant<ScriptLoaded, FunctionParsed, FunctionLinked, FeedbackRead,  //
                          CompileStarted, Inlined, GraphBuilt, GraphListed, Compiled, CodeMapped, CompileAbandoned,
-                         EnteredLoop,                                                       //
+                         Remark, EnteredLoop,                                                        //
                          Deoptimized, FramesRebuilt, GuessRetried, Invalidated, Discarded, Evicted,  //
-                         CacheChanged, ShapeChanged, ElementsChanged, Collected>;
+                         CacheChanged, CacheMissed, ShapeChanged, ElementsChanged, Collected>;
 
 }  // namespace event
 

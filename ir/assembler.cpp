@@ -1,5 +1,7 @@
 #include "ir/assembler.h"
 
+#include <cmath>
+
 #include "ir/fold/fold.h"
 #include "ir/typer.h"
 
@@ -93,8 +95,9 @@ Node* Assembler::branch(Node* condition, double probability) {
   if (!control_) return nullptr;
   if (condition->is_constant()) return condition->integer() ? std::exchange(control_, nullptr) : nullptr;
   const bool is_negated = condition->is(Op::Not);
-  control_ =
-      add(Op::Branch, {is_negated ? condition->input(0) : condition}, is_negated ? 1 - probability : probability);
+  // Six digits are enough, and keep the text short.
+  const double rounded = std::round((is_negated ? 1 - probability : probability) * 1e6) / 1e6;
+  control_ = add(Op::Branch, {is_negated ? condition->input(0) : condition}, rounded);
   Node* taken = add(is_negated ? Op::IfFalse : Op::IfTrue, {});
   control_ = add(is_negated ? Op::IfTrue : Op::IfFalse, {});
   return taken;

@@ -4,7 +4,8 @@
 
 namespace shoal::ir {
 
-ControlFlow::ControlFlow(const Graph& graph) : live_nodes_(graph.live_nodes()), block_of_(graph) {
+ControlFlow::ControlFlow(const Graph& graph, std::vector<Node*> live_nodes)
+    : live_nodes_(std::move(live_nodes)), block_of_(graph) {
   find_blocks(graph);
   order_blocks(block_of_[graph.start()]);
   find_dominators();

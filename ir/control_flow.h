@@ -57,7 +57,9 @@ struct Loop {
 // Places every node that does not float.
 class ControlFlow {
  public:
-  explicit ControlFlow(const Graph& graph);
+  explicit ControlFlow(const Graph& graph) : ControlFlow(graph, graph.live_nodes()) {}
+  // The order of the live nodes breaks ties.
+  ControlFlow(const Graph& graph, std::vector<Node*> live_nodes);
   ControlFlow(const ControlFlow&) = delete;
 
   // Each after its predecessors, but for back edges, and otherwise in the order in which they were built.

@@ -37,6 +37,7 @@ class Writes {
     if (effect == Effect::Leaf) classes_.add(static_cast<size_t>(node->leaf().writes));
   }
 
+  bool has_call() const { return has_call_; }
   bool may_change(Reads reads) const {
     if (reads.alias == AliasClass::None) return false;
     return (has_call_ && !reads.survives_calls) || classes_.contains(static_cast<size_t>(reads.alias));

@@ -11,16 +11,23 @@ namespace {
 uint64_t bits_of(double number) { return std::isnan(number) ? boxing::kCanonicalNaN : std::bit_cast<uint64_t>(number); }
 uint64_t box_int32(int32_t value) { return boxing::kInt32Tag | static_cast<uint32_t>(value); }
 
-std::optional<uint64_t> evaluate_unwrapped(const Node* node, std::span<const uint64_t> inputs) {
-  const uint64_t a = inputs[0];
+// The switch has no default, so that an operation without a meaning fails to build.
+std::optional<uint64_t> evaluate_unwrapped(const Node* node, InputBits inputs, Machine* machine) {
+  const uint64_t a = inputs.empty() ? 0 : inputs[0];
   const uint64_t b = inputs.size() > 1 ? inputs[1] : 0;
   const auto signed_a = static_cast<int64_t>(a);
   const auto signed_b = static_cast<int64_t>(b);
   const auto x = std::bit_cast<double>(a);
   const auto y = std::bit_cast<double>(b);
-  const bool is_narrow = node->input(0)->rep() == Rep::Int32;
+  const bool is_narrow = !inputs.empty() && node->input(0)->rep() == Rep::Int32;
   const uint64_t unsigned_a = is_narrow ? static_cast<uint32_t>(a) : a;
   const uint64_t count = b & (is_narrow ? 31 : 63);
+  const bool divides = signed_b != 0 && !(signed_b == -1 && signed_a == (is_narrow ? INT32_MIN : INT64_MIN));
+  const auto only_if = [](bool holds, uint64_t result) { return holds ? std::optional(result) : std::nullopt; };
+  const auto ask = [&](auto method) {
+    return machine ? std::optional((machine->*method)(node, inputs)) : std::nullopt;
+  };
+  const auto if_int32 = [&](int64_t exact) { return only_if(Range::int32().contains(exact), exact); };
 
   switch (node->op()) {
     case Op::Select:
@@ -50,9 +57,9 @@ std::optional<uint64_t> evaluate_unwrapped(const Node* node, std::span<const uin
     case Op::Mul:
       return a * b;
     case Op::Div:
-      return signed_b > 0 ? std::optional<uint64_t>(signed_a / signed_b) : std::nullopt;
+      return divides ? std::optional<uint64_t>(signed_a / signed_b) : std::nullopt;
     case Op::Mod:
-      return signed_b > 0 ? std::optional<uint64_t>(signed_a % signed_b) : std::nullopt;
+      return divides ? std::optional<uint64_t>(signed_a % signed_b) : std::nullopt;
     case Op::And:
       return a & b;
     case Op::Or:
@@ -129,15 +136,84 @@ std::optional<uint64_t> evaluate_unwrapped(const Node* node, std::span<const uin
     case Op::Truncate:
     case Op::Bitcast:
       return a;
-    default:
-      return std::nullopt;
+
+    case Op::Guard:
+      return only_if(a != 0, 0);
+    case Op::GuardThat:
+      return only_if(b != 0, a);
+    case Op::GuardType:
+      return only_if(ask(&Machine::has_type) == 1, a);
+    case Op::GuardShape:
+      return only_if(ask(&Machine::has_shape) == 1, a);
+    case Op::GuardBounds:
+      return only_if(signed_a >= 0 && signed_a < signed_b, a);
+    case Op::GuardReturned:
+      return only_if(a != boxing::kThrown, a);
+    case Op::CheckedAdd:
+      return if_int32(signed_a + signed_b);
+    case Op::CheckedSub:
+      return if_int32(signed_a - signed_b);
+    case Op::CheckedMul:
+      return if_int32(signed_a * signed_b);
+
+    case Op::Parameter:
+    case Op::StackPointer:
+      return ask(&Machine::environment);
+    case Op::Is:
+      return ask(&Machine::has_type);
+    case Op::HasShape:
+      return ask(&Machine::has_shape);
+    case Op::Load:
+    case Op::LoadImmutable:
+      return ask(&Machine::load);
+    case Op::Store:
+      return ask(&Machine::store);
+    case Op::New:
+    case Op::NewZeroed:
+    case Op::ArgumentList:
+      return ask(&Machine::allocate);
+    case Op::Call:
+    case Op::CallSelf:
+    case Op::CallLeaf:
+    case Op::CallPure:
+      return ask(&Machine::call);
+
+    // These do nothing when they run, but must not be folded away.
+    case Op::Narrow:
+    case Op::Interior:
+    case Op::KeepAlive:
+    case Op::LoopEntry:
+    case Op::FrameState:
+    case Op::Virtual:
+    case Op::VirtualAgain:
+      return only_if(machine != nullptr, a);
+
+    // These are never among the nodes of a block. The evaluator follows them itself.
+    case Op::Constant:
+    case Op::Reference:
+    case Op::Phi:
+    case Op::Start:
+    case Op::Merge:
+    case Op::Loop:
+    case Op::IfTrue:
+    case Op::IfFalse:
+    case Op::Case:
+    case Op::Default:
+    case Op::Branch:
+    case Op::Switch:
+    case Op::Return:
+    case Op::Exit:
+    case Op::End:
+    case Op::Dead:
+      break;
   }
+  return std::nullopt;
 }
 
 }  // namespace
 
-std::optional<uint64_t> evaluate_pure(const Node* node, std::span<const uint64_t> inputs) {
-  const std::optional<uint64_t> result = evaluate_unwrapped(node, inputs);
+std::optional<uint64_t> evaluate(const Node* node, InputBits inputs, Machine* machine) {
+  const std::optional<uint64_t> result = evaluate_unwrapped(node, inputs, machine);
   if (result && node->rep() == Rep::Int32) return static_cast<int32_t>(*result);
   return result;
 }

@@ -42,13 +42,12 @@ Node* Graph::clone(const Node* node) {
   return copy;
 }
 
-std::vector<Node*> Graph::live_nodes() const {
+std::vector<Node*> Graph::nodes_reached_from(std::vector<Node*> roots) const {
   struct Visit {
     Node* node;
     uint32_t next_edge;  // 0 is the control edge.
   };
   std::vector<Node*> order;
-  std::vector<Node*> roots = {end_};
   std::vector<Visit> stack;
   NodeMap<bool> seen(*this);
   const auto enter = [&](Node* node) {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/arena.h"
-#include "ir/node.h"
+#include "ir/running_pass.h"
 
 namespace shoal::ir {
 
@@ -40,6 +40,19 @@ struct Frame {
 struct Inlining {
   std::string name;
   Origin call;
+  std::string file = {};
+};
+
+struct SourcePosition {
+  uint32_t line;
+  uint32_t column;
+};
+
+// How the engine calls compiled code.
+enum class Convention : uint8_t {
+  Generic,  // Entry: the callee, `this`, a count, a list of arguments and new.target.
+  Direct,   // DirectEntry: the callee, `this` and each argument.
+  Loop,     // LoopEntry: an interpreter's frame.
 };
 
 // What lowered code needs of the engine.
@@ -68,7 +81,9 @@ class Graph {
   // Every id is below this.
   uint32_t id_bound() const { return id_bound_; }
   // The nodes that End reaches, each after its inputs, except along the back edges of loops.
-  std::vector<Node*> live_nodes() const;
+  std::vector<Node*> live_nodes() const { return nodes_reached_from({end_}); }
+  // The same, from the last root to the first.
+  std::vector<Node*> nodes_reached_from(std::vector<Node*> roots) const;
 
   // These give the payload for a node, and read it back.
   Payload add_reference(uint64_t address, std::string_view name);
@@ -90,8 +105,12 @@ class Graph {
   bool are_stable(std::span<const ShapeId> shapes) const;
 
   std::vector<Rep> parameters;
+  std::optional<Convention> convention;  // None for a graph that was written by hand.
   std::vector<Inlining> inlinings;
+  // Only kept, with the inlinings' files, for a graph that is written out or was read back.
+  std::map<Origin, SourcePosition> positions;
   Engine engine;
+  RunningPass pass;
   // Hoisted guards have failed here before, so hoist only those that every iteration passes.
   bool is_cautious = false;
   bool is_lowered = false;

@@ -51,10 +51,9 @@ class Invariants {
 };
 
 // Whether the block runs in enough iterations for its work to be done in front of the loop.
-inline bool is_worth_hoisting_from(const Graph& graph, const Loop& loop, const Block& block) {
-  constexpr double kLeastShare = 0.1;
+inline bool is_worth_hoisting_from(Graph& graph, const Loop& loop, const Block& block) {
   return block.dominates(loop.latch()) ||
-         (!graph.is_cautious && block.frequency >= kLeastShare * loop.header->frequency);
+         (!graph.is_cautious && block.frequency >= graph.pass.parameter("least-share") * loop.header->frequency);
 }
 
 }  // namespace shoal::ir

@@ -60,6 +60,8 @@ struct Leaf {
 
 // The instruction that a node was built for.
 struct Origin {
+  auto operator<=>(const Origin&) const = default;
+
   uint32_t inlining = 0;  // In Graph::inlinings.
   uint32_t offset = 0;
 };

@@ -2,26 +2,17 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
-
 #include "ir/text_format.h"
 #include "ir/typer.h"
 
 namespace shoal::ir {
 namespace {
 
-template <typename T>
-std::optional<T> to_number(std::string_view text, auto... format) {
-  T value{};
-  const auto [end, problem] = std::from_chars(text.begin(), text.end(), value, format...);
-  return problem == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
-}
-
 class Parser {
  public:
   Parser(std::string_view text, Graph& graph) : in_(text), graph_(graph) {}
 
-  Parsed<void> run() {
+  Parsed<NodeLines> run() {
     TRY(header());
     // Text has no addresses. Any will do that differ from each other and from those of its references.
     graph_.engine = {.runtime = 1, .allocation_buffer = 2, .allocate = 3, .record_write = 4, .wrap_to_int32 = 5};
@@ -30,7 +21,8 @@ class Parser {
       TRY(in_.expect_line_end());
     }
     if (control_ || blocks_.empty()) return in_.fail("the last block does not end");
-    return connect();
+    TRY(connect());
+    return std::move(lines_);
   }
 
  private:
@@ -62,11 +54,53 @@ class Parser {
       return in_.fail(fmt::format("this release reads IR text up to version {}", kTextVersion));
     in_.next_line();
     TRY(in_.expect("graph"));
-    graph_.inlinings.push_back({TRY(in_.quoted()), {}});
+    TRY(function());
+    for (size_t i = 0; i < std::size(kConventionNames); ++i) {
+      if (in_.accept(kConventionNames[i])) graph_.convention = static_cast<Convention>(i);
+    }
+    graph_.is_cautious = in_.accept("cautious");
+    graph_.is_lowered = in_.accept("lowered");
     return in_.expect_line_end();
   }
 
+  // A name that is new makes a new inlining.
+  Parsed<uint32_t> inlining() {
+    const auto [entry, is_new] = inlinings_.try_emplace(TRY(in_.quoted()), graph_.inlinings.size());
+    if (is_new) graph_.inlinings.push_back({entry->first, {}});
+    return entry->second;
+  }
+
+  Parsed<uint32_t> function() {
+    const uint32_t index = TRY(inlining());
+    if (in_.accept("in")) graph_.inlinings[index].file = TRY(in_.quoted());
+    return index;
+  }
+
+  // An origin holds until the next. Before the first, the line of the text stands in for a bytecode offset.
+  Parsed<Origin> origin() {
+    if (!in_.accept("@")) return origin_.value_or(Origin{0, in_.line()});
+    const uint32_t function = TRY(inlining());
+    origin_ = {function, static_cast<uint32_t>(TRY(in_.integer(0, UINT32_MAX)))};
+    SourcePosition& position = graph_.positions[*origin_];
+    position.line = TRY(in_.integer(0, UINT32_MAX));
+    TRY(in_.expect(":"));
+    position.column = TRY(in_.integer(0, UINT32_MAX));
+    return *origin_;
+  }
+
+  Parsed<void> end_line_of(Node* node) {
+    lines_[node] = in_.line();
+    node->origin = TRY(origin());
+    return {};
+  }
+
   Parsed<void> line() {
+    if (blocks_.empty() && in_.accept("inlined")) {
+      const uint32_t index = TRY(function());
+      const Origin call = TRY(origin());
+      graph_.inlinings[index].call = call;
+      return {};
+    }
     if (blocks_.empty() && in_.accept("stable")) {
       while (!in_.at_line_end()) graph_.declare_stable(TRY(in_.integer(1, INT32_MAX)));
       return {};
@@ -107,8 +141,7 @@ class Parser {
       // Made only now, since blocks are ordered by the ids of their heads.
       current_->head = graph_.clone(projection->second);
     }
-    control_ = current_->head;
-    return {};
+    return end_line_of(control_ = current_->head);
   }
 
   Parsed<void> successors(Node* tail) {
@@ -154,16 +187,19 @@ class Parser {
     Node* node = TRY(operation(static_cast<Op>(info - kOpTable)));
     if (!result.empty()) values_[std::string(result)] = node;
     if (node->is(Op::Parameter)) {
+      if (node->payload() > UINT8_MAX) return in_.fail("a graph has at most 256 parameters");
       graph_.parameters.resize(std::max<size_t>(graph_.parameters.size(), node->payload() + 1), Rep::Tagged);
       graph_.parameters[node->payload()] = node->rep();
     }
     if (info->placement != Placement::Floating) node->set_control(node->is(Op::Phi) ? current_->head : control_);
     if (info->placement == Placement::Chained) control_ = node;
-    if (info->placement != Placement::Tail) return {};
-    control_ = nullptr;
-    if (node->is(Op::Branch) || node->is(Op::Switch)) return successors(node);
-    graph_.keep(node);
-    return {};
+    if (info->placement == Placement::Tail) control_ = nullptr;
+    if (node->is(Op::Branch) || node->is(Op::Switch)) {
+      TRY(successors(node));
+    } else if (!control_) {
+      graph_.keep(node);
+    }
+    return end_line_of(node);
   }
 
   Parsed<Node*> operation(Op op) {
@@ -181,7 +217,7 @@ class Parser {
 
     std::vector<Node*> inputs;
     std::vector<LateInput> late;
-    for (bool more = !in_.at_line_end() && in_.peek() != ':'; more; more = in_.accept(",")) {
+    for (bool more = !in_.at_line_end() && in_.peek() != ':' && in_.peek() != '@'; more; more = in_.accept(",")) {
       TRY(label(op));
       std::optional<Mention> name;
       inputs.push_back(TRY(operand(name)));
@@ -201,7 +237,7 @@ class Parser {
       if (found == std::end(kExitReasonNames)) return in_.fail("expected the reason for an exit");
       reason = static_cast<ExitReason>(found - kExitReasonNames);
     }
-    const bool stays = in_.accept("stays") || op == Op::GuardReturned;
+    const bool stays = in_.accept("stays") || op == Op::GuardReturned || reason == ExitReason::Thrown;
     const Hoisting hoisting = stays ? Hoisting::Forbidden : in_.accept("hoisted") ? Hoisting::Done : Hoisting::Allowed;
 
     Rep rep = info.result;
@@ -255,10 +291,7 @@ class Parser {
         if (in_.accept("identity")) layout_.identity = TRY(in_.integer(0, UINT32_MAX));
         return Payload();
       case PayloadKind::Frame: {
-        const std::string function = TRY(in_.quoted());
-        frame_.origin.inlining =
-            std::ranges::find(graph_.inlinings, function, &Inlining::name) - graph_.inlinings.begin();
-        if (frame_.origin.inlining == graph_.inlinings.size()) graph_.inlinings.push_back({function, {}});
+        frame_.origin.inlining = TRY(inlining());
         frame_.is_in_call = in_.accept("in");
         if (!frame_.is_in_call) TRY(in_.expect("at"));
         frame_.origin.offset = TRY(in_.integer(0, UINT32_MAX));
@@ -277,7 +310,7 @@ class Parser {
   Parsed<Access> access() {
     if (in_.accept("shape")) return kShapeAccess;
     Access access{0, TRY(alias_class())};
-    access.offset = static_cast<int32_t>(TRY(in_.integer(0, INT32_MAX)));
+    access.offset = static_cast<int32_t>(TRY(in_.integer(INT32_MIN, INT32_MAX)));
     for (size_t i = 0; i < std::size(kMemoryTypeNames); ++i) {
       if (in_.accept(kMemoryTypeNames[i])) access.type = static_cast<MemoryType>(i);
     }
@@ -327,7 +360,7 @@ class Parser {
     }
     for (const Rep rep : {Rep::Bool, Rep::Int32, Rep::Int64, Rep::Float64}) {
       if (!in_.accept(name_of(rep))) continue;
-      if (in_.at_line_end()) return rep;
+      if (in_.at_line_end() || in_.peek() == '@') return rep;
       type.range.min = TRY(in_.integer(INT64_MIN, INT64_MAX));
       TRY(in_.expect("to"));
       type.range.max = TRY(in_.integer(type.range.min, INT64_MAX));
@@ -349,40 +382,16 @@ class Parser {
     return node;
   }
 
-  static std::optional<uint64_t> float_bits(std::string_view text) {
-    if (text == "nan.hole") return boxing::kDoubleHole;
-    const std::optional<double> number = to_number<double>(text);
-    return number ? std::optional(std::bit_cast<uint64_t>(*number)) : std::nullopt;
-  }
-
   // Null, with `undefined` set, for a name that has no value yet.
   Parsed<Node*> operand(std::optional<Mention>& undefined) {
     if (in_.accept("&")) return reference(TRY(in_.quoted()), Rep::Int64);
     const bool is_tagged = in_.accept("#");
     if (is_tagged && in_.peek() == '"') return reference(TRY(in_.quoted()), Rep::Tagged);
     Mention name = mention("value");
-    std::string_view text = name.name;
-    const std::optional<int32_t> integer = to_number<int32_t>(text);
-    const std::optional<uint64_t> number =
-        text.find_first_of(".en") == std::string_view::npos ? std::nullopt : float_bits(text);
-    if (is_tagged) {
-      if (const auto* oddball = std::ranges::find(kOddballNames, text, &NamedBits::name);
-          oddball != std::end(kOddballNames))
-        return constant(Rep::Tagged, oddball->bits);
-      if (integer) return constant(Rep::Tagged, boxing::kInt32Tag | static_cast<uint32_t>(*integer));
-      if (!number || *number == boxing::kDoubleHole) return in_.fail("expected a value after '#'");
-      return constant(Rep::Tagged, *number + boxing::kDoubleOffset);
-    }
-    if (const auto value = values_.find(text); value != values_.end()) return value->second;
-    if (text == "true" || text == "false") return constant(Rep::Bool, text == "true");
-    if (integer) return constant(Rep::Int32, static_cast<int64_t>(*integer));
-    if (text.ends_with('L')) {
-      text.remove_suffix(1);
-      if (const auto wide =
-              text.starts_with("0x") ? to_number<uint64_t>(text.substr(2), 16) : to_number<uint64_t>(text))
-        return constant(Rep::Int64, *wide);
-    }
-    if (number) return constant(Rep::Float64, *number);
+    if (const auto value = values_.find(name.name); !is_tagged && value != values_.end()) return value->second;
+    if (const std::optional<Literal> literal = parse_literal(name.name, is_tagged))
+      return constant(literal->rep, literal->bits);
+    if (is_tagged) return in_.fail("expected a value after '#'");
     undefined = std::move(name);
     return nullptr;
   }
@@ -411,6 +420,9 @@ class Parser {
   Graph& graph_;
   Node* control_ = nullptr;  // Null between blocks.
   BlockText* current_ = nullptr;
+  NodeLines lines_;
+  std::optional<Origin> origin_;
+  std::map<std::string, uint32_t> inlinings_;
   Layout layout_{};
   Frame frame_{};
   std::map<std::string, BlockText> blocks_;
@@ -423,6 +435,6 @@ class Parser {
 
 }  // namespace
 
-Parsed<void> parse(std::string_view text, Graph& graph) { return Parser(text, graph).run(); }
+Parsed<NodeLines> parse(std::string_view text, Graph& graph) { return Parser(text, graph).run(); }
 
 }  // namespace shoal::ir

@@ -5,8 +5,11 @@
 
 namespace shoal::ir {
 
+// The line of the text that each node was read from.
+using NodeLines = std::map<const Node*, uint32_t>;
+
 // Fills an empty graph from text as the printer writes it, exactly: nothing is folded. Types may be left out.
 // The result is well formed as text, but has yet to be verified.
-Parsed<void> parse(std::string_view text, Graph& graph);
+Parsed<NodeLines> parse(std::string_view text, Graph& graph);
 
 }  // namespace shoal::ir

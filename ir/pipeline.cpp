@@ -1,80 +1,62 @@
 #include "ir/pipeline.h"
 
-#include <fmt/core.h>
+#include <chrono>
 
-#include "ir/passes/passes.h"
-#include "ir/printer.h"
 #include "ir/verifier.h"
 
 namespace shoal::ir {
 namespace {
 
-constexpr Pass kPasses[] = {
-#define PASS(function, name, is_required, description) {name, function, is_required, description},
-#include "ir/passes/passes.def"
-#undef PASS
-};
+// Starting a pass counts as a rewrite too, so that one that never asks can still be blamed as a whole.
+void run_step(Graph& graph, const Step& step) {
+  const PassScope scope(graph, step);
+  const auto run = [&] {
+    std::erase_if(graph.pass.remarks, [&](const Remark& old) { return !old.is_done && old.pass == step.pass->name; });
+    step.pass->run(graph);
+    return true;
+  };
+  if (step.pass->is_required) {
+    graph.pass.as_one_rewrite(run);
+  } else if (graph.pass.may_rewrite(Origin(), "start the pass")) {
+    run();
+  }
+}
 
-constexpr std::string_view kQuickPipeline[] = {
-    "eliminate-allocations", "eliminate-loads", "unbox-phis", "remove-stack-check", "simplify", "lower",
-};
-
-constexpr std::string_view kFullPipeline[] = {
-    "simplify",        "eliminate-allocations",
-    "eliminate-loads", "simplify",
-    "unbox-phis",  // Of the variables, and of the fields that the two passes above made variables.
-    "simplify",        "hoist",
-    "eliminate-loads",  // Hoisting puts loads from all over a loop side by side.
-    "simplify",        "eliminate-guards",
-    "simplify",
-    "hoist",  // With equal values merged, more is invariant.
-    "predicate-loops", "remove-stack-check",
-    "simplify",        "eliminate-guards",
-    "simplify",        "lower",
-};
-
-std::vector<const Pass*> passes_named(std::span<const std::string_view> names) {
-  std::vector<const Pass*> passes;
-  for (const std::string_view name : names) passes.push_back(find_pass(name));
-  return passes;
+// `pass` is null for the builder.
+tl::expected<void, PipelineError> check(const Graph& graph, const Pass* pass, bool verifies) {
+  const bool is_plugin = pass && !pass->plugin.empty();
+  std::string problem = graph.pass.failure;
+  const Node* node = graph.pass.failed_node;
+  if (problem.empty() && (verifies || is_plugin)) {
+    if (const auto verdict = verify(graph); !verdict) {
+      problem = fmt::format("{}invalid graph: {}", pass ? "left an " : "", verdict.error().message);
+      node = verdict.error().node;
+    }
+  }
+  if (problem.empty()) return {};
+  if (pass) problem = fmt::format("the pass {}{} {}", pass->name, is_plugin ? " of " + pass->plugin : "", problem);
+  return tl::make_unexpected(PipelineError{problem, is_plugin, node});
 }
 
 }  // namespace
 
-std::span<const Pass> all_passes() { return kPasses; }
-
-std::string list_passes() {
-  std::string text;
-  for (const Pass& pass : kPasses)
-    text += fmt::format("{:22} {}{}\n", pass.name, pass.description, pass.is_required ? " (required)" : "");
-  return text;
-}
-
-const Pass* find_pass(std::string_view name) {
-  const auto* pass = std::ranges::find(kPasses, name, &Pass::name);
-  return pass == std::end(kPasses) ? nullptr : pass;
-}
-
-std::vector<const Pass*> quick_pipeline() { return passes_named(kQuickPipeline); }
-std::vector<const Pass*> full_pipeline() { return passes_named(kFullPipeline); }
-
-tl::expected<std::string, std::string> run_pipeline(Graph& graph, std::span<const Pass* const> passes,
-                                                    const PipelineOptions& options) {
-  std::string printed;
-  for (size_t done = 0;; ++done) {
-    const std::string_view last = done == 0 ? "build" : passes[done - 1]->name;
-    if (options.verify) {
-      if (const auto verdict = verify(graph); !verdict)
-        return tl::make_unexpected(
-            fmt::format("after {}: {}{}{}", last, verdict.error(), printed.empty() ? "" : "\n", printed));
-    }
-    const bool is_final = done == passes.size() ? !graph.is_lowered : passes[done]->run == lower;
-    if (options.print == "all" || options.print == last || (options.print == "" && is_final)) {
-      printed += fmt::format("; after {}\n{}\n", last, print(graph));
-    }
-    if (done == passes.size()) return printed;
-    passes[done]->run(graph);
+tl::expected<void, PipelineError> run_pipeline(Graph& graph, const Pipeline& pipeline, const PipelineOptions& options) {
+  std::vector<const Step*> steps;
+  for (const Step& step : pipeline) {
+    if (step.pass->name != kInlinePass) steps.push_back(&step);
   }
+  for (size_t done = 0; done <= steps.size(); ++done) {
+    const Pass* pass = done == 0 ? nullptr : steps[done - 1]->pass;
+    const auto start = std::chrono::steady_clock::now();
+    graph.pass.step = done;
+    if (pass) run_step(graph, *steps[done - 1]);
+    const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+    TRY(check(graph, pass, options.verify));
+    const bool is_final = done == steps.size() ? !graph.is_lowered : steps[done]->pass->is_required;
+    for (const auto& observe : options.observers)
+      observe({graph, done, pass ? std::string_view(pass->name) : "build", time.count(), is_final});
+  }
+  return {};
 }
 
 }  // namespace shoal::ir

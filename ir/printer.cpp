@@ -10,55 +10,53 @@
 namespace shoal::ir {
 namespace {
 
-std::string quoted(std::string_view text) {
-  std::string result = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\') result += '\\';
-    result += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+// In an order that follows from the blocks, and not from the graph's history, so that text reads back as it was.
+std::vector<Node*> nodes_in_standard_order(const Graph& graph) {
+  const ControlFlow flow(graph);
+  std::vector<Node*> roots(graph.end()->inputs().begin(), graph.end()->inputs().end());
+  std::ranges::sort(roots, std::greater(),
+                    [&](const Node* root) { return std::pair(flow.block_of(root)->index, root->placement()); });
+  return graph.nodes_reached_from(std::move(roots));
+}
+
+// Tells things of one name apart: "f", "f (2)".
+class UniqueNames {
+ public:
+  std::string add(const std::string& name) {
+    std::string unique = name;
+    while (!taken_.insert(unique).second) unique = fmt::format("{} ({})", name, ++repeats_[name] + 1);
+    return print_string(unique);
   }
-  return result + '"';
+
+ private:
+  std::set<std::string> taken_;
+  std::map<std::string, int> repeats_;
+};
+
+std::string frame_text(const Frame& frame, std::string_view function) {
+  return fmt::format("{} {} {}", function, frame.is_in_call ? "in" : "at", frame.origin.offset);
 }
 
-std::string float_text(uint64_t bits) {
-  if (bits == boxing::kDoubleHole) return "nan.hole";
-  const std::string text = fmt::format("{}", std::bit_cast<double>(bits));
-  return text.find_first_not_of("-0123456789") == std::string::npos ? text + ".0" : text;
-}
-
-std::string tagged_text(uint64_t bits) {
-  if (bits >= boxing::kInt32Tag) return fmt::format("#{}", static_cast<int32_t>(bits));
-  if (bits >= boxing::kDoubleOffset) return "#" + float_text(bits - boxing::kDoubleOffset);
-  return fmt::format("#{}", std::ranges::find(kOddballNames, bits, &NamedBits::bits)->name);
-}
-
-std::string constant_text(const Node* node) {
-  switch (node->rep()) {
-    case Rep::Bool:
-      return node->integer() ? "true" : "false";
-    case Rep::Int32:
-      return fmt::format("{}", node->integer());
-    case Rep::Int64:
-      return node->payload() <= UINT16_MAX ? fmt::format("{}L", node->payload())
-                                           : fmt::format("{:#x}L", node->payload());
-    case Rep::Float64:
-      return float_text(node->payload());
-    default:
-      return tagged_text(node->payload());
+std::string access_text(const Graph& graph, Access access) {
+  if (access == kShapeAccess) return "shape";
+  std::string text = fmt::format("{} {:+}", print_string(graph.name_of(access.alias)), access.offset);
+  if (access.type != MemoryType::Tagged) text += fmt::format(" {}", kMemoryTypeNames[static_cast<size_t>(access.type)]);
+  for (const NamedBits& flag : kAccessFlagNames) {
+    if (access.flags & flag.bits) text += fmt::format(" {}", flag.name);
   }
-}
-
-std::string type_text(const Node* node) {
-  const Type& type = node->type;
-  if (node->rep() == Rep::Tagged) return to_string(type.set) + (type.shape ? fmt::format(" shape {}", type.shape) : "");
-  const bool has_range =
-      node->rep() != Rep::Bool && type.range != (node->rep() == Rep::Int32 ? Range::int32() : Range{});
-  return fmt::format("raw {}{}", name_of(node->rep()),
-                     has_range ? fmt::format(" {} to {}", type.range.min, type.range.max) : "");
+  return text;
 }
 
 class Printer {
  public:
-  explicit Printer(const Graph& graph) : graph_(graph), schedule_(graph), numbers_(graph) {}
+  Printer(const Graph& graph, Origins origins)
+      : graph_(graph),
+        shows_origins_(origins == Origins::Shown),
+        schedule_(graph, nodes_in_standard_order(graph)),
+        numbers_(graph) {
+    UniqueNames names;
+    for (const Inlining& inlining : graph.inlinings) functions_.push_back(names.add(inlining.name));
+  }
 
   std::string print() {
     // Values are numbered in the order shown, so that the text does not depend on the graph's history.
@@ -68,24 +66,49 @@ class Printer {
         for (const Node* node : *nodes) numbers_[node] = node->rep() == Rep::None ? 0 : next++;
       }
     }
+    std::string text = header_text();
     std::string body;
     for (const Block* block : schedule_.blocks()) body += block_text(*block);
-    std::string text = fmt::format("ir {}\ngraph {}\n", kTextVersion, quoted(graph_.inlinings[0].name));
     if (!stable_shapes_.empty()) text += fmt::format("stable {}\n", fmt::join(stable_shapes_, " "));
     return text + cells_ + body;
   }
 
  private:
+  std::string header_text() {
+    const auto file_of = [&](size_t i) {
+      return shows_origins_ ? " in " + print_string(graph_.inlinings[i].file) : "";
+    };
+    std::string text = fmt::format("ir {}\ngraph {}{}", kTextVersion, functions_[0], file_of(0));
+    if (graph_.convention) text += fmt::format(" {}", kConventionNames[static_cast<size_t>(*graph_.convention)]);
+    text += fmt::format("{}{}\n", graph_.is_cautious ? " cautious" : "", graph_.is_lowered ? " lowered" : "");
+    for (size_t i = 1; shows_origins_ && i < functions_.size(); ++i)
+      text += fmt::format("inlined {}{}{}\n", functions_[i], file_of(i), origin_text(graph_.inlinings[i].call));
+    return text;
+  }
+
+  std::string origin_text(Origin origin) const {
+    const auto found = graph_.positions.find(origin);
+    const SourcePosition position = found == graph_.positions.end() ? SourcePosition() : found->second;
+    return fmt::format(" @ {} {} {}:{}", functions_[origin.inlining], origin.offset, position.line, position.column);
+  }
+
+  // An origin holds until the next.
+  std::string line_end(const Node* node) {
+    return shows_origins_ && std::exchange(origin_, node->origin) != node->origin ? origin_text(node->origin) + '\n'
+                                                                                  : "\n";
+  }
+
   std::string block_text(const Block& block) {
     std::string text = fmt::format("b{}:", block.index);
     if (block.head->joins_paths())
       text += fmt::format(" {} {}", block.head->info().name, block_list(block.predecessors, false));
-    text += '\n';
-    for (const Node* node : block.phis) text += node_text(node) + '\n';
-    for (const Node* node : block.nodes) text += node_text(node) + '\n';
+    text += line_end(block.head);
+    for (const auto* nodes : {&block.phis, &block.nodes}) {
+      for (const Node* node : *nodes) text += node_text(node) + line_end(node);
+    }
     text += block.tail ? node_text(block.tail) : "  Goto";
     if (!block.successors.empty()) text += " -> " + block_list(block.successors, true);
-    return text + '\n';
+    return text + (block.tail ? line_end(block.tail) : "\n");
   }
 
   static std::string block_list(const std::vector<Block*>& blocks, bool shows_cases) {
@@ -99,78 +122,34 @@ class Printer {
 
   // Addresses differ from run to run, so a reference goes by its name, made unique.
   const std::string& reference_name(const Node* node) {
-    const auto [entry, is_new] = reference_names_.try_emplace(node->payload());
+    const auto [entry, is_new] = references_.try_emplace({node->payload(), node->rep()});
     if (!is_new) return entry->second;
-    const std::string& name = graph_.reference_of(node).name;
-    const int count = ++name_counts_[name];
-    entry->second = quoted(count == 1 ? name : fmt::format("{} ({})", name, count));
-    if (node->rep() == Rep::Tagged) cells_ += fmt::format("cell {} : {}\n", entry->second, type_text(node));
+    entry->second = reference_names_.add(graph_.reference_of(node).name);
+    if (node->rep() == Rep::Tagged) cells_ += fmt::format("cell {} : {}\n", entry->second, print_type(node));
     return entry->second;
   }
 
   std::string operand(const Node* node) {
-    if (node->is_constant()) return constant_text(node);
+    if (node->is_constant()) return print_constant(node);
     if (node->is(Op::Reference)) return (node->rep() == Rep::Tagged ? "#" : "&") + reference_name(node);
     return fmt::format("{}{}", node->rep() == Rep::State ? 's' : 'v', numbers_[node]);
   }
 
-  void note_shape(ShapeId shape) {
-    if (graph_.is_stable(shape)) stable_shapes_.insert(shape);
-  }
-
-  std::string access_text(Access access) const {
-    if (access == kShapeAccess) return "shape";
-    std::string text = fmt::format("{} +{}", quoted(graph_.name_of(access.alias)), access.offset);
-    if (access.type != MemoryType::Tagged)
-      text += fmt::format(" {}", kMemoryTypeNames[static_cast<size_t>(access.type)]);
-    for (const NamedBits& flag : kAccessFlagNames) {
-      if (access.flags & flag.bits) text += fmt::format(" {}", flag.name);
+  void note_shapes(const Node* node) {
+    const PayloadKind kind = node->info().payload;
+    std::vector<ShapeId> shapes = kind == PayloadKind::Shapes ? graph_.shapes_of(node) : std::vector<ShapeId>();
+    const Node* written = kind == PayloadKind::Layout                             ? node->input(0)
+                          : node->is(Op::Store) && node->access() == kShapeAccess ? node->input(1)
+                                                                                  : nullptr;
+    if (written && written->is_constant()) shapes.push_back(written->integer());
+    for (const ShapeId shape : shapes) {
+      if (graph_.is_stable(shape)) stable_shapes_.insert(shape);
     }
-    return text;
-  }
-
-  std::string payload_text(const Node* node) {
-    switch (node->info().payload) {
-      case PayloadKind::None:
-      case PayloadKind::Constant:
-      case PayloadKind::Reference:
-        return "";
-      case PayloadKind::Wrapping:
-        return node->never_wraps() ? "exact" : "";
-      case PayloadKind::Integer:
-        return fmt::format("{}", node->integer());
-      case PayloadKind::Probability:
-        return fmt::format("{:.3f}", node->probability());
-      case PayloadKind::Types:
-        return to_string(node->types());
-      case PayloadKind::Shapes:
-        for (const ShapeId shape : graph_.shapes_of(node)) note_shape(shape);
-        return fmt::format("{}", fmt::join(graph_.shapes_of(node), " "));
-      case PayloadKind::Access:
-        if (node->is(Op::Store) && node->access() == kShapeAccess && node->input(1)->is_constant())
-          note_shape(node->input(1)->integer());
-        return access_text(node->access());
-      case PayloadKind::Leaf:
-        return quoted(graph_.name_of(node->leaf().writes)) + (node->leaf().is_cold ? " cold" : "") +
-               (node->leaf().may_collect ? " collects" : "");
-      case PayloadKind::Layout: {
-        const Layout& layout = graph_.layout_of(node);
-        if (node->input(0)->is_constant()) note_shape(node->input(0)->integer());
-        return fmt::format("kind {} words {}{}", layout.kind, layout.words,
-                           node->is(Op::Virtual) ? fmt::format(" identity {}", layout.identity) : "");
-      }
-      case PayloadKind::Frame: {
-        const Frame& frame = graph_.frame_of(node);
-        return fmt::format("{} {} {}", quoted(graph_.inlinings[frame.origin.inlining].name),
-                           frame.is_in_call ? "in" : "at", frame.origin.offset);
-      }
-    }
-    SHOAL_UNREACHABLE();
   }
 
   std::string input_label(const Node* node, uint32_t index) const {
     if (node->info().payload == PayloadKind::Layout)
-      return fmt::format("[{}]=", access_text(graph_.layout_of(node).fields[index]));
+      return fmt::format("[{}]=", access_text(graph_, graph_.layout_of(node).fields[index]));
     if (!node->is(Op::FrameState)) return "";
     const std::vector<uint32_t>& registers = graph_.frame_of(node).registers;
     if (index == registers.size()) return "caller=";
@@ -178,31 +157,87 @@ class Printer {
   }
 
   std::string node_text(const Node* node) {
+    note_shapes(node);
     std::string text = "  ";
     if (node->rep() != Rep::None) text += operand(node) + " = ";
     text += node->info().name;
-    if (const std::string payload = payload_text(node); !payload.empty()) text += '[' + payload + ']';
+    const Frame* frame = node->is(Op::FrameState) ? &graph_.frame_of(node) : nullptr;
+    const std::string payload =
+        frame ? frame_text(*frame, functions_[frame->origin.inlining]) : print_payload(graph_, node);
+    if (!payload.empty()) text += '[' + payload + ']';
     for (uint32_t i = 0; i < node->input_count(); ++i)
       text += (i ? ", " : " ") + input_label(node, i) + operand(node->input(i));
     if (node->reason != ExitReason::None) text += fmt::format(" else {}", name_of(node->reason));
     if (node->is_guard() && node->reason != ExitReason::Thrown && node->hoisting != Hoisting::Allowed) {
       text += node->hoisting == Hoisting::Done ? " hoisted" : " stays";
     }
-    if (node->rep() != Rep::None && !node->describes_state()) text += " : " + type_text(node);
+    if (node->rep() != Rep::None && !node->describes_state()) text += " : " + print_type(node);
     return text;
   }
 
   const Graph& graph_;
+  const bool shows_origins_;
   const Schedule schedule_;
   NodeMap<uint32_t> numbers_;
   std::set<ShapeId> stable_shapes_;
-  std::map<uint64_t, std::string> reference_names_;
-  std::map<std::string, int> name_counts_;
+  std::vector<std::string> functions_;  // For each inlining.
+  std::optional<Origin> origin_;
+  std::map<std::pair<uint64_t, Rep>, std::string> references_;
+  UniqueNames reference_names_;
   std::string cells_;
 };
 
 }  // namespace
 
-std::string print(const Graph& graph) { return Printer(graph).print(); }
+std::string print_constant(const Node* node) { return print_literal({node->rep(), node->payload()}); }
+
+std::string print_type(const Node* node) {
+  const Type& type = node->type;
+  if (node->rep() == Rep::Tagged) return to_string(type.set) + (type.shape ? fmt::format(" shape {}", type.shape) : "");
+  const bool has_range =
+      node->rep() != Rep::Bool && type.range != (node->rep() == Rep::Int32 ? Range::int32() : Range{});
+  return fmt::format("raw {}{}", name_of(node->rep()),
+                     has_range ? fmt::format(" {} to {}", type.range.min, type.range.max) : "");
+}
+
+std::string print_payload(const Graph& graph, const Node* node) {
+  switch (node->info().payload) {
+    case PayloadKind::None:
+    case PayloadKind::Constant:
+    case PayloadKind::Reference:
+      return "";
+    case PayloadKind::Wrapping:
+      return node->never_wraps() ? "exact" : "";
+    case PayloadKind::Integer:
+      return fmt::format("{}", node->integer());
+    case PayloadKind::Probability:
+      return fmt::format("{}", node->probability());
+    case PayloadKind::Types:
+      return to_string(node->types());
+    case PayloadKind::Shapes:
+      return fmt::format("{}", fmt::join(graph.shapes_of(node), " "));
+    case PayloadKind::Access:
+      return access_text(graph, node->access());
+    case PayloadKind::Leaf:
+      return print_string(graph.name_of(node->leaf().writes)) + (node->leaf().is_cold ? " cold" : "") +
+             (node->leaf().may_collect ? " collects" : "");
+    case PayloadKind::Layout: {
+      const Layout& layout = graph.layout_of(node);
+      return fmt::format("kind {} words {}{}", layout.kind, layout.words,
+                         node->is(Op::Virtual) ? fmt::format(" identity {}", layout.identity) : "");
+    }
+    case PayloadKind::Frame:
+      return frame_text(graph.frame_of(node), print_string(graph.inlinings[graph.frame_of(node).origin.inlining].name));
+  }
+  SHOAL_UNREACHABLE();
+}
+
+std::string print(const Graph& graph, Origins origins) { return Printer(graph, origins).print(); }
+
+std::string describe(const Graph& graph, const Node* node) {
+  if (node->is_guard()) return fmt::format("the {} guard", name_of(node->reason));
+  if (node->info().payload != PayloadKind::Access) return std::string(node->info().name);
+  return fmt::format("the {} {}", node->is(Op::Store) ? "store to" : "load of", graph.name_of(node->access().alias));
+}
 
 }  // namespace shoal::ir

@@ -19,7 +19,7 @@ Block* best_between(const Block* earliest, Block* latest) {
 
 }  // namespace
 
-Schedule::Schedule(const Graph& graph) : ControlFlow(graph) {
+Schedule::Schedule(const Graph& graph, std::vector<Node*> live_nodes) : ControlFlow(graph, std::move(live_nodes)) {
   choose_blocks(graph);
   order_within_blocks(graph);
 }

@@ -11,7 +11,8 @@ namespace shoal::ir {
 // Constants and references are left out, as they cost nothing to make where they are used.
 class Schedule : public ControlFlow {
  public:
-  explicit Schedule(const Graph& graph);
+  explicit Schedule(const Graph& graph) : Schedule(graph, graph.live_nodes()) {}
+  Schedule(const Graph& graph, std::vector<Node*> live_nodes);
 
   static bool is_scheduled(const Node* node) { return !node->is_constant() && !node->is(Op::Reference); }
 

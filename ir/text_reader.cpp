@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include <cctype>
-#include <charconv>
+
+#include "ir/text_format.h"
 
 namespace shoal::ir {
 namespace {
@@ -74,6 +75,13 @@ Parsed<std::string> TextReader::quoted() {
       ++position_;
       return result;
     }
+    if (text_.substr(position_).starts_with("\\x")) {
+      const std::optional<uint8_t> byte = to_number<uint8_t>(text_.substr(position_ + 2, 2), 16);
+      if (!byte) return fail("expected two hexadecimal digits after \\x");
+      result += static_cast<char>(*byte);
+      position_ = std::min(position_ + 3, text_.size() - 1);
+      continue;
+    }
     if (text_[position_] == '\\' && position_ + 1 < text_.size()) ++position_;
     result += text_[position_];
   }
@@ -83,11 +91,9 @@ Parsed<std::string> TextReader::quoted() {
 Parsed<int64_t> TextReader::integer(int64_t min, int64_t max) {
   std::string_view digits = word();
   if (digits.starts_with('+')) digits.remove_prefix(1);
-  int64_t value = 0;
-  const auto [end, problem] = std::from_chars(digits.begin(), digits.end(), value);
-  if (problem != std::errc() || end != digits.end() || value < min || value > max)
-    return fail(fmt::format("expected an integer from {} to {}", min, max));
-  return value;
+  const std::optional<int64_t> value = to_number<int64_t>(digits);
+  if (!value || *value < min || *value > max) return fail(fmt::format("expected an integer from {} to {}", min, max));
+  return *value;
 }
 
 }  // namespace shoal::ir

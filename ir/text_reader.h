@@ -29,6 +29,7 @@ class TextReader {
   bool accept(std::string_view token);
   Parsed<void> expect(std::string_view token);
   char peek();
+  uint32_t line() const { return line_; }
 
   // Letters, digits and "-+._". Empty if something else comes next.
   std::string_view word();

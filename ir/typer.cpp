@@ -8,24 +8,6 @@ namespace {
 
 Range range_of(const Node* node, uint32_t input) { return node->input(input)->type.range; }
 
-TypeSet type_of_bits(uint64_t bits) {
-  if (bits >= boxing::kInt32Tag) return types::kInt32;
-  if (bits >= boxing::kDoubleOffset) return types::kDouble;
-  switch (bits) {
-    case boxing::kHole:
-      return types::kHole;
-    case boxing::kNull:
-      return types::kNull;
-    case boxing::kUndefined:
-      return types::kUndefined;
-    case boxing::kTrue:
-    case boxing::kFalse:
-      return types::kBoolean;
-    default:
-      return types::kAny;
-  }
-}
-
 Type type_of_constant(const Node* node) {
   if (node->rep() == Rep::Tagged) return type_of_bits(node->payload());
   if (node->rep() != Rep::Float64) return Range{node->integer(), node->integer()};
@@ -90,6 +72,24 @@ Type type_of_load(const Node* node) {
 Range if_within(Range range, Range bounds) { return range.is(bounds) ? range : Range{}; }
 
 }  // namespace
+
+TypeSet type_of_bits(uint64_t bits) {
+  if (bits >= boxing::kInt32Tag) return types::kInt32;
+  if (bits >= boxing::kDoubleOffset) return types::kDouble;
+  switch (bits) {
+    case boxing::kHole:
+      return types::kHole;
+    case boxing::kNull:
+      return types::kNull;
+    case boxing::kUndefined:
+      return types::kUndefined;
+    case boxing::kTrue:
+    case boxing::kFalse:
+      return types::kBoolean;
+    default:
+      return types::kAny;
+  }
+}
 
 Range exact_range(Op op, Range left, Range right) {
   return unchecked(op) == Op::Add ? left + right : unchecked(op) == Op::Sub ? left - right : left * right;

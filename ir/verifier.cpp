@@ -7,11 +7,11 @@
 namespace shoal::ir {
 namespace {
 
-using Verdict = tl::expected<void, std::string>;
+using Verdict = tl::expected<void, Flaw>;
 
 Verdict fail(const Node* node, std::string_view problem) {
   return tl::make_unexpected(
-      fmt::format("{} (node {}) {}", node->info().name, static_cast<uint32_t>(node->id()), problem));
+      Flaw{node, fmt::format("{} (node {}) {}", node->info().name, static_cast<uint32_t>(node->id()), problem)});
 }
 
 bool is_link(const Node* node) { return node->placement() >= Placement::Chained; }
@@ -45,6 +45,17 @@ Verdict check_inputs(const Node* node) {
   return index == node->input_count() ? Verdict() : fail(node, "has too many inputs");
 }
 
+Verdict check_frame(const Frame& frame, const Node* node) {
+  const size_t count = frame.registers.size();
+  if (node->input_count() != count && node->input_count() != count + 1)
+    return fail(node, "does not have an input for each register");
+  for (uint32_t i = 0; i < node->input_count(); ++i) {
+    if ((node->input(i)->rep() == Rep::State) != (i == count))
+      return fail(node, "can have a state only as its last input, the caller");
+  }
+  return {};
+}
+
 Verdict check_node(const Graph& graph, const Node* node) {
   TRY(check_inputs(node));
   if (node->rep() >= Rep::Same) return fail(node, "has no representation");
@@ -59,6 +70,31 @@ Verdict check_node(const Graph& graph, const Node* node) {
   }
   if (node->is(Op::Store) && node->input(1)->rep() != rep_of(node->access().type))
     return fail(node, "stores the wrong representation");
+  if (node->info().payload == PayloadKind::Access && node->input_count() > (node->is(Op::Store) ? 3U : 2U))
+    return fail(node, "has too many inputs");
+  if (node->info().payload == PayloadKind::Layout && node->input_count() != graph.layout_of(node).fields.size())
+    return fail(node, "does not have an input for each field");
+  return node->is(Op::FrameState) ? check_frame(graph.frame_of(node), node) : Verdict();
+}
+
+// `nodes` has each after its inputs, unless they form a cycle.
+Verdict check_cycles(const Graph& graph, const std::vector<Node*>& nodes) {
+  NodeMap<bool> is_seen(graph);
+  for (const Node* node : nodes) {
+    const bool has_back_edge = node->is(Op::Loop) || (node->is(Op::Phi) && node->control()->is(Op::Loop));
+    for (uint32_t i = 0; i < (has_back_edge ? 1 : node->input_count()); ++i) {
+      if (!is_seen[node->input(i)]) return fail(node, "depends on itself");
+    }
+    if (node->control() && !is_seen[node->control()]) return fail(node, "depends on itself");
+    is_seen[node] = true;
+  }
+  return {};
+}
+
+Verdict check_loops(const Schedule& schedule) {
+  for (const Loop& loop : schedule.loops()) {
+    if (!loop.header->dominates(loop.latch())) return fail(loop.header->head, "has a back edge from outside the loop");
+  }
   return {};
 }
 
@@ -81,6 +117,7 @@ Verdict check_chain(const Graph& graph, const std::vector<Node*>& nodes) {
 
 Verdict check_dominance(const Graph& graph) {
   const Schedule schedule(graph);
+  TRY(check_loops(schedule));
   NodeMap<bool> is_computed(graph);
   const auto check_uses = [&](const Node* node, const Block* block) -> Verdict {
     for (uint32_t i = 0; i < node->input_count(); ++i) {
@@ -109,6 +146,7 @@ Verdict check_dominance(const Graph& graph) {
 Verdict verify(const Graph& graph) {
   const std::vector<Node*> nodes = graph.live_nodes();
   for (const Node* node : nodes) TRY(check_node(graph, node));
+  TRY(check_cycles(graph, nodes));
   TRY(check_chain(graph, nodes));
   return check_dominance(graph);
 }

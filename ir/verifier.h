@@ -7,8 +7,13 @@
 
 namespace shoal::ir {
 
+struct Flaw {
+  const Node* node;
+  std::string message;  // It names the node.
+};
+
 // Checks that each node has the inputs that ops.def asks for, that the chain forks only at a Branch or a Switch, and
 // that each value is computed before its uses on every path. The error names the node.
-tl::expected<void, std::string> verify(const Graph& graph);
+tl::expected<void, Flaw> verify(const Graph& graph);
 
 }  // namespace shoal::ir

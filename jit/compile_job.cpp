@@ -9,13 +9,11 @@ void CompileJob::run(Backend& backend) {
   // It is freed on this thread too.
   const std::unique_ptr<ir::Graph> owned_graph = std::move(this->graph);
   ir::Graph& graph = *owned_graph;
-  auto listing = ir::run_pipeline(graph, passes, pipeline);
-  if (!listing) {
-    error = listing.error();
+  if (const auto optimized = ir::run_pipeline(graph, *passes, pipeline); !optimized) {
+    error = optimized.error().message;
     is_internal_error = true;
     return;
   }
-  printed = std::move(*listing);
 
   const ir::Schedule schedule(graph);
   ExitPlanning exits(graph, schedule);
@@ -28,6 +26,7 @@ void CompileJob::run(Backend& backend) {
   };
   auto machine =
       backend.compile({graph, schedule, exits, exit_stub, allocate, pipeline.verify, prints_llvm ? &printed : nullptr});
+  remarks = std::move(graph.pass.remarks);
   if (!machine) {
     error = is_full ? "the code space is full" : machine.error();
     is_internal_error = !is_full;

@@ -14,13 +14,15 @@ struct CompileJob {
 
   std::shared_ptr<Code> code;
   std::unique_ptr<ir::Graph> graph = std::make_unique<ir::Graph>();
-  std::vector<const ir::Pass*> passes;
+  Dependencies dependencies;
+  const ir::Pipeline* passes = nullptr;
   ir::PipelineOptions pipeline;
   CodeSpace* space = nullptr;
   const void* exit_stub = nullptr;
   bool prints_llvm = false;
 
   std::string printed;
+  std::vector<ir::Remark> remarks;
   std::string error;
   bool is_internal_error = false;
   size_t node_count = 0;

@@ -38,6 +38,7 @@ jit_lib = static_library(
     'builder/entry.cpp',
     'builder/guards.cpp',
     'builder/heap_view.cpp',
+    'builder/inlining.cpp',
     'builder/intrinsics.cpp',
     'builder/paths.cpp',
     'builder/properties.cpp',

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "ir/printer.h"
 #include "jit/code_listing.h"
 #include "jit/function_record.h"
 #include "jit/modules.h"
@@ -13,6 +14,7 @@ namespace shoal::jit {
 Optimizer::Optimizer(Runtime& rt, std::shared_ptr<CodeRegistry> registry, Deoptimizer& deoptimizer)
     : rt_(rt),
       options_(rt.options),
+      experiment_(rt.options.experiment),
       registry_(std::move(registry)),
       deoptimizer_(deoptimizer),
       quick_(quick::make_backend()) {}
@@ -79,11 +81,19 @@ std::unique_ptr<CompileJob> Optimizer::build(BuildRequest request) {
   request.is_invalidated_return = &registry_->invalidated_return.is_pending;
   request.counters = request.poll ? &code.counters : nullptr;
   code.counters.code = &code;
-  Dependencies dependencies{.cells = {request.function}};
+  if (!experiment_) experiment_ = std::make_shared<Experiment>();
+  job->passes = code.tier == Tier::Quick ? &experiment_->quick : &experiment_->llvm;
+  for (const ir::Step& step : *job->passes) {
+    if (step.pass->name == ir::kInlinePass) request.inlining = &step;
+  }
+  request.policies = &experiment_->policies;
+  prepare_to_watch(*job, function);
+
+  Dependencies& dependencies = job->dependencies = {.cells = {request.function}};
   rt_.heap.make_immovable(code.sample = request.function);
   code.convention = build_graph(rt_, request, *job->graph, dependencies);
   code.constants.assign(dependencies.cells.begin(), dependencies.cells.end());
-  code.functions = std::move(dependencies.functions);
+  code.functions = dependencies.functions;
   for (const ir::Inlining& inlining : job->graph->inlinings) code.call_sites.push_back(inlining.call);
   for (Assumption* assumption : dependencies.assumptions) {
     assumption->holds() ? assumption->add_dependent(job->code)
@@ -93,16 +103,32 @@ std::unique_ptr<CompileJob> Optimizer::build(BuildRequest request) {
   job->graph->engine = engine_addresses(rt_);
   if (options_.stress_deopt)
     job->graph->engine.stress_countdown = reinterpret_cast<uint64_t>(&deoptimizer_.stress_countdown);
-  job->passes = code.tier == Tier::Quick ? ir::quick_pipeline() : ir::full_pipeline();
-  std::erase_if(job->passes, [&](const ir::Pass* pass) {
-    return !pass->is_required && std::ranges::count(options_.disabled_passes, pass->name) != 0;
-  });
-  const bool is_shown = options_.passes_filter(function->name());
-  job->pipeline = {options_.verify, is_shown ? options_.print_ir : std::nullopt};
-  job->prints_llvm = is_shown && options_.print_llvm;
   job->space = &registry_->space();
   job->exit_stub = deoptimizer_.stub();
   return job;
+}
+
+void Optimizer::prepare_to_watch(CompileJob& job, const FunctionInfo* function) {
+  job.pipeline.verify = options_.verify;
+  if (experiment_->rewrite_limit) {
+    job.graph->pass.limit = &*experiment_->rewrite_limit;
+    // It is said at once, since the rewrite may well end in a crash.
+    job.graph->pass.on_last_rewrite = [&job, number = experiment_->rewrite_limit->allowed](const ir::Rewrite& rewrite) {
+      const std::vector<FunctionInfo*>& functions = job.dependencies.functions;
+      const event::Place place = functions[rewrite.origin.inlining]->place_of(rewrite.origin.offset);
+      fmt::print(stderr, "[bisect] rewrite {}: {}: {}, at {}:{}:{} (graph {}, step {}, {} code for {})\n", number,
+                 rewrite.pass, rewrite.what, place.file, place.line, place.column, job.code->serial, rewrite.step,
+                 name_of(job.code->tier), functions[0]->name());
+    };
+  }
+  if (!options_.passes_filter(function->name())) return;
+  job.graph->pass.wants_remarks = rt_.events().wants<event::Remark>();
+  job.prints_llvm = options_.print_llvm;
+  if (options_.print_ir) {
+    job.pipeline.observers.emplace_back([&job, choice = *options_.print_ir](const ir::Stage& stage) {
+      if (stage.is_selected_by(choice)) job.printed += fmt::format("; after {}\n{}\n", stage.pass, print(stage.graph));
+    });
+  }
 }
 
 void Optimizer::run(CompileJob& job) {
@@ -119,6 +145,13 @@ void Optimizer::finish(const CompileJob& job) {
   fmt::print("{}", job.printed);
   if (job.is_internal_error)
     fail_check(fmt::format("compiling {}: {}", code.function()->name(), job.error).c_str(), __FILE__, __LINE__);
+  for (const ir::Remark& remark : job.remarks) {
+    rt_.events().report([&] {
+      const event::Place place = code.functions[remark.origin.inlining]->place_of(remark.origin.offset);
+      return event::Remark{place,       code.place(), code.tier,      code.serial,
+                           remark.step, remark.pass,  remark.is_done, remark.text};
+    });
+  }
   if (code.tier == Tier::Llvm && !llvm_) {
     has_given_up_on_llvm_ = true;
     fmt::print(stderr, "shoal: going on without the llvm tier: {}\n", job.error);

@@ -7,6 +7,7 @@
 
 #include "jit/compile_job.h"
 #include "jit/deopt/deoptimizer.h"
+#include "jit/experiment.h"
 #include "jit/worker.h"
 
 namespace shoal::jit {
@@ -26,11 +27,13 @@ class Optimizer {
 
  private:
   std::unique_ptr<CompileJob> build(BuildRequest request);
+  void prepare_to_watch(CompileJob& job, const FunctionInfo* function);
   void run(CompileJob& job);
   void finish(const CompileJob& job);
 
   Runtime& rt_;
   const Options& options_;
+  std::shared_ptr<Experiment> experiment_;
   std::shared_ptr<CodeRegistry> registry_;
   Deoptimizer& deoptimizer_;
   std::unique_ptr<Backend> quick_;

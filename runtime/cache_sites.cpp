@@ -41,6 +41,7 @@ bool rely_on(Shape* shape, DictionaryShape::Reliance reliance, uint32_t max_gene
 }  // namespace
 
 void add_entry(Runtime& rt, FunctionInfo* owner, PropertySite& site, CacheEntry entry, PropertyKey key) {
+  rt.events().report([] { return event::CacheMissed(); });
   if (is_megamorphic(site)) return;
   // An entry for a deprecated shape makes way, so that such objects miss and migrate.
   uint32_t count = 0;

@@ -17,6 +17,7 @@ shell_lib = static_library(
     'shell/basic_functions.cpp',
     'shell/console.cpp',
     'shell/deep_equality.cpp',
+    'shell/experiment.cpp',
     'shell/files.cpp',
     'shell/fs_module.cpp',
     'shell/host.cpp',

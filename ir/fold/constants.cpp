@@ -14,7 +14,7 @@ Node* fold_constants(Assembler& a, Node* node) {
     if (!input->is_constant()) return nullptr;
     inputs[i] = input->payload();
   }
-  const std::optional<uint64_t> result = evaluate_pure(node, {inputs, node->input_count()});
+  const std::optional<uint64_t> result = evaluate(node, {inputs, node->input_count()});
   return result ? a.constant(node->rep(), static_cast<int64_t>(*result)) : nullptr;
 }
 

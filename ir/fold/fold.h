@@ -15,11 +15,15 @@ Node* fold_guards(Assembler& a, Node* node);
 
 inline Node* fold(Assembler& a, Node* node) {
   if (node->input_count() == 0 || node->describes_state()) return nullptr;
-  if (node->is_guard()) return fold_guards(a, node);
-  for (const auto family : {fold_constants, fold_values, fold_integers, fold_floats}) {
-    if (Node* folded = family(a, node)) return folded;
-  }
-  return nullptr;
+  // The builder counts on seeing through the cells that it has made.
+  if (node->is(Op::LoadImmutable)) return fold_values(a, node);
+  return a.graph().pass.attempt(node, "fold", [&]() -> Node* {
+    if (node->is_guard()) return fold_guards(a, node);
+    for (const auto family : {fold_constants, fold_values, fold_integers, fold_floats}) {
+      if (Node* folded = family(a, node)) return folded;
+    }
+    return nullptr;
+  });
 }
 
 }  // namespace shoal::ir

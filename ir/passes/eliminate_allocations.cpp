@@ -15,6 +15,7 @@
 #include <set>
 
 #include "ir/passes/passes.h"
+#include "ir/printer.h"
 #include "ir/schedule.h"
 
 namespace shoal::ir {
@@ -51,10 +52,11 @@ struct Path {
 
 class Round {
  public:
-  Round(Graph& graph, const Schedule& schedule, LoopLessons& lessons)
+  Round(Graph& graph, const Schedule& schedule, const std::set<const Node*>& candidates, LoopLessons& lessons)
       : graph_(graph),
         a_(graph),
         schedule_(schedule),
+        candidates_(candidates),
         lessons_(lessons),
         paths_(schedule.blocks().size()),
         stand_ins_(graph) {}
@@ -63,6 +65,7 @@ class Round {
   bool analyse() {
     for (const Block* block : schedule_.blocks()) {
       Path& path = paths_[block->index];
+      user_ = block->head;
       if (block->head->is(Op::Merge)) {
         merge(*block);
       } else if (!block->predecessors.empty()) {
@@ -88,6 +91,7 @@ class Round {
     for (const Edit& edit : edits_) edit.user->set_input(edit.index, edit.value);
     for (Node* node : schedule_.live_nodes()) {
       if (stand_ins_[node]) node->replace_with(stand_ins_[node]);
+      if (graph_.pass.wants_remarks && candidates_.contains(node)) remark_on(node);
     }
   }
 
@@ -97,6 +101,22 @@ class Round {
     uint32_t index;
     Node* value;
   };
+
+  void remark_on(const Node* allocation) {
+    const Type& type = allocation->type;
+    const std::string_view what = type.is(types::kCallable) ? "closure"
+                                  : type.is(types::kObject) ? "object"
+                                                            : "context or store";
+    const auto escape = escapes_.find(allocation);
+    if (escape == escapes_.end()) return graph_.pass.done(allocation->origin, "the {} is never allocated", what);
+    const Node* user = escape->second;
+    graph_.pass.missed(allocation->origin, "the {} escapes: {}", what,
+                       user->joins_paths()    ? "it meets other values where paths join"
+                       : user->is(Op::Return) ? "it is returned"
+                       : user->is(Op::ArgumentList) || user->info().effect >= Effect::Leaf
+                           ? "it is passed to a call"
+                           : ir::describe(graph_, user) + " needs it");
+  }
 
   Node* resolve(Node* node) { return stand_ins_[node] ? stand_ins_[node] : node; }
 
@@ -163,6 +183,7 @@ class Round {
     path.nodes.push_back(real);
     path.cells[value] = std::make_shared<Cell>(Cell{real, {}});
     ++materializations_;
+    if (graph_.pass.wants_remarks) escapes_.try_emplace(value, user_);
     for (const Field& field : later) {
       Node* stored = materialize(field.value, path);
       path.nodes.push_back(make(Op::Store, Rep::None, Inputs{real, stored}, field.access, value));
@@ -178,7 +199,7 @@ class Round {
       return std::ranges::equal(inputs, node->inputs()) ? node
                                                         : a_.add_list(node->op(), node->rep(), inputs, node->payload());
     }
-    if (!node->is(Op::New)) return node;
+    if (!node->is(Op::New) || !candidates_.contains(node)) return node;
     const Cell& cell = *path.cells.at(node);
     if (cell.real) return cell.real;
     const auto identity = static_cast<uint32_t>(node->id());
@@ -192,6 +213,7 @@ class Round {
   }
 
   void use_inputs(Node* user, Path& path) {
+    user_ = user;
     for (uint32_t i = 0; i < user->input_count(); ++i) {
       Node* input = user->input(i);
       std::set<const Node*> described;
@@ -202,7 +224,7 @@ class Round {
 
   void visit(Node* node, Path& path) {
     if (node->describes_state()) return;
-    if (node->is(Op::New)) {
+    if (node->is(Op::New) && candidates_.contains(node)) {
       auto cell = std::make_shared<Cell>();
       const std::vector<Access>& fields = graph_.layout_of(node).fields;
       for (uint32_t i = 0; i < fields.size(); ++i)
@@ -303,6 +325,7 @@ class Round {
 
   // Makes real whatever a phi of the loop is going to hold, and whatever escapes in it.
   void prepare_loop(const Block& header, Path& path) {
+    user_ = header.head;
     for (Node* phi : header.phis) edits_.push_back({phi, 0, materialize(resolve(phi->input(0)), path)});
     for (Node* allocation : std::views::keys(path.cells)) {
       if (lessons_.escapes.contains({&header, allocation})) materialize(allocation, path);
@@ -325,6 +348,7 @@ class Round {
   }
 
   void close_loop(const Block& header, Path& path) {
+    user_ = header.head;
     for (Node* phi : header.phis) edits_.push_back({phi, 1, materialize(resolve(phi->input(1)), path)});
     for (const auto& [allocation, at_header] : at_headers_[&header]) {
       for (const auto& [offset, field] : at_header->fields) {
@@ -347,12 +371,16 @@ class Round {
   Graph& graph_;
   Assembler a_;
   const Schedule& schedule_;
+  const std::set<const Node*>& candidates_;
   LoopLessons& lessons_;
   std::vector<Path> paths_;
   std::map<const Block*, Cells> at_headers_;
   // For the nodes that will be replaced.
   NodeMap<Node*> stand_ins_;
   std::vector<Edit> edits_;
+  // For remarks: the node being visited, and the one that first made each cell real.
+  const Node* user_ = nullptr;
+  std::map<const Node*, const Node*> escapes_;
   size_t materializations_ = 0;
   bool was_surprised_ = false;
 };
@@ -360,12 +388,15 @@ class Round {
 }  // namespace
 
 void eliminate_allocations(Graph& graph) {
-  constexpr int kMaxRounds = 12;
   const Schedule schedule(graph);
-  if (std::ranges::none_of(schedule.live_nodes(), [](const Node* node) { return node->is(Op::New); })) return;
+  std::set<const Node*> candidates;
+  for (const Node* node : schedule.live_nodes()) {
+    if (node->is(Op::New) && graph.pass.may_rewrite(node, "virtualize")) candidates.insert(node);
+  }
+  if (candidates.empty()) return;
   LoopLessons lessons;
-  for (int count = 0; count < kMaxRounds; ++count) {
-    Round round(graph, schedule, lessons);
+  for (int count = 0; count < graph.pass.parameter("rounds"); ++count) {
+    Round round(graph, schedule, candidates, lessons);
     if (round.analyse()) return round.edit_graph();
   }
 }

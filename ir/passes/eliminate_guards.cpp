@@ -28,7 +28,7 @@ Key key_of(Node* condition) {
 
 class GuardEliminator {
  public:
-  explicit GuardEliminator(Graph& graph) : a_(graph), flow_(graph) {}
+  explicit GuardEliminator(Graph& graph) : pass_(graph.pass), a_(graph), flow_(graph) {}
 
   void run() {
     struct Visit {
@@ -107,7 +107,8 @@ class GuardEliminator {
     for (Node* node : block.nodes) {
       a_.set_control(node->control());
       a_.origin = node->origin;
-      if (Node* replacement = try_to_eliminate(node)) {
+      if (Node* replacement = try_to_eliminate(node); replacement && pass_.may_rewrite(node, "remove")) {
+        pass_.done(node->origin, "removed the {} guard, which cannot fail here", name_of(node->reason));
         node->replace_with(replacement);
         node = replacement;
       } else if (node->is_guard()) {
@@ -117,7 +118,8 @@ class GuardEliminator {
       if (node->narrows()) learn_narrowed(node);
     }
     if (block.tail && block.tail->is(Op::Branch)) {
-      if (Node* decided = decide(block.tail->input(0)); decided->is_constant()) block.tail->set_input(0, decided);
+      Node* decided = decide(block.tail->input(0));
+      if (decided->is_constant() && pass_.may_rewrite(block.tail, "decide")) block.tail->set_input(0, decided);
     }
   }
 
@@ -132,7 +134,7 @@ class GuardEliminator {
       case Op::GuardType:
       case Op::GuardShape:
         // `simplify` folds it if the type is now narrow enough, and otherwise there is less to test.
-        node->set_input(0, best(value));
+        if (best(value) != value && pass_.may_rewrite(node, "narrow the input of")) node->set_input(0, best(value));
         node->type = node->type & infer_type(a_.graph(), node);
         return nullptr;
       case Op::GuardBounds: {
@@ -161,6 +163,7 @@ class GuardEliminator {
     }
   }
 
+  RunningPass& pass_;
   Assembler a_;
   const ControlFlow flow_;
   std::map<Key, Node*> facts_;

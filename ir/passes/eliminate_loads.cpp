@@ -10,6 +10,7 @@
 #include "base/boxing.h"
 #include "ir/loop_analysis.h"
 #include "ir/passes/passes.h"
+#include "ir/printer.h"
 
 namespace shoal::ir {
 namespace {
@@ -91,8 +92,11 @@ class LoadEliminator {
   }
 
  private:
-  // Bounds the work for each node.
-  static constexpr size_t kMaxFacts = 96;
+  void replace(Node* node, Node* value) {
+    if (!graph_.pass.may_rewrite(node, "remove")) return;
+    if (graph_.pass.wants_remarks) graph_.pass.done(node->origin, "removed {}", describe(graph_, node));
+    node->replace_with(value);
+  }
 
   void enter(const Block& block) {
     known_ = block.predecessors.empty() ? Knowledge() : after_[block.predecessors[0]->index];
@@ -145,13 +149,13 @@ class LoadEliminator {
   }
 
   void learn(const Location& location, Node* value) {
-    if (known_.values.size() == kMaxFacts) known_.values.erase(known_.values.begin());
+    if (known_.values.size() == max_facts_) known_.values.erase(known_.values.begin());
     known_.values.push_back({location, value});
   }
 
   void learn(Node* object, std::vector<ShapeId> shapes, Node* guard) {
     std::erase_if(known_.shapes, [&](const KnownShapes& known) { return known.object == object->underlying(); });
-    if (known_.shapes.size() == kMaxFacts) known_.shapes.erase(known_.shapes.begin());
+    if (known_.shapes.size() == max_facts_) known_.shapes.erase(known_.shapes.begin());
     known_.shapes.push_back({object->underlying(), std::move(shapes), guard});
   }
 
@@ -179,10 +183,10 @@ class LoadEliminator {
     const KnownValue* known = find(known_, location);
     if (!known) return learn(location, load);
     const Type& type = known->value->type;
-    if ((type & load->type) == type) return load->replace_with(known->value);
+    if ((type & load->type) == type) return replace(load, known->value);
     // Migrating an object re-encodes its int32s as doubles, even in fields that are otherwise set once.
     if (load->rep() != Rep::Tagged || !load->type.is(types::kDouble))
-      load->replace_with(a_.narrow(known->value, load->type));
+      replace(load, a_.narrow(known->value, load->type));
   }
 
   void visit_store(const Node* store) {
@@ -221,13 +225,13 @@ class LoadEliminator {
     const KnownShapes* known = find(known_, test->input(0)->underlying());
     const bool passes = known && std::ranges::includes(wanted, known->shapes);
     if (test->is(Op::HasShape)) {
-      if (passes || (known && !intersect(wanted, known->shapes))) test->replace_with(a_.boolean(passes));
+      if (passes || (known && !intersect(wanted, known->shapes))) replace(test, a_.boolean(passes));
     } else if (!passes) {
       learn(test->input(0), wanted, test);
     } else if (known->guard && (known->guard->type & test->type) == known->guard->type) {
-      test->replace_with(known->guard);
+      replace(test, known->guard);
     } else {
-      test->replace_with(a_.narrow(test->input(0), test->type));
+      replace(test, a_.narrow(test->input(0), test->type));
     }
   }
 
@@ -236,6 +240,8 @@ class LoadEliminator {
   const ControlFlow flow_;
   std::vector<Knowledge> after_;
   Knowledge known_;
+  // Bounds the work for each node.
+  const size_t max_facts_ = static_cast<size_t>(std::clamp(graph_.pass.parameter("facts"), 1.0, 1e9));
 };
 
 }  // namespace

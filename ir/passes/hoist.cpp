@@ -10,9 +10,18 @@
 // again.
 #include "ir/loop_analysis.h"
 #include "ir/passes/passes.h"
+#include "ir/printer.h"
 
 namespace shoal::ir {
 namespace {
+
+// Empty if the node, whose inputs are invariant, can leave the loop.
+std::string obstacle_for(const Graph& graph, const Node* node, const Writes& writes) {
+  if (node->is_guard() && node->hoisting == Hoisting::Forbidden) return "it must not run early";
+  const Reads reads = reads_of(graph, node);
+  if (!writes.may_change(reads)) return "";
+  return writes.has_call() ? "the loop has a call" : "the loop writes " + graph.name_of(reads.alias);
+}
 
 void hoist_from(Graph& graph, const ControlFlow& flow, const Loop& loop) {
   Node* entry = loop.entry();
@@ -23,9 +32,15 @@ void hoist_from(Graph& graph, const ControlFlow& flow, const Loop& loop) {
   for (Block* block : loop.blocks) {
     if (!is_worth_hoisting_from(graph, loop, *block)) continue;
     for (Node* node : block->nodes) {
-      const bool can_move =
-          node->info().effect == Effect::Read || (node->is_guard() && node->hoisting != Hoisting::Forbidden);
-      if (!can_move || writes.may_change(reads_of(graph, node)) || !invariants.contains_inputs_of(node)) continue;
+      const bool is_candidate = node->info().effect == Effect::Read || node->is_guard();
+      if (!is_candidate || !invariants.contains_inputs_of(node)) continue;
+      if (const std::string obstacle = obstacle_for(graph, node, writes); !obstacle.empty()) {
+        if (graph.pass.wants_remarks)
+          graph.pass.missed(node->origin, "did not hoist {}: {}", describe(graph, node), obstacle);
+        continue;
+      }
+      if (!graph.pass.may_rewrite(node, "hoist")) continue;
+      if (graph.pass.wants_remarks) graph.pass.done(node->origin, "hoisted {}", describe(graph, node));
       // What hangs from a guard stays behind, so the guard leaves as a copy.
       Node* moved = graph.clone(node);
       moved->set_control(entry->control());

@@ -43,6 +43,7 @@ class LoopPredicator {
         for (Node*& node : block->nodes) predicate(node);
       }
     }
+    if (!body_) a_.graph().pass.missed(loop_.entry()->origin, "found no counter that steps towards a fixed limit");
   }
 
  private:
@@ -95,12 +96,23 @@ class LoopPredicator {
 
   // Updates the block's entry, for the enclosing loops to see.
   void predicate(Node*& guard) {
-    if (guard->hoisting == Hoisting::Forbidden) return;
+    if (!guard->is_guard()) return;
+    RunningPass& pass = a_.graph().pass;
     const bool checks_bounds = guard->is(Op::GuardBounds) && invariants_.contains(guard->input(1));
     const Ends ends = checks_bounds                        ? ends_of(guard->input(0))
                       : is_checked_arithmetic(guard->op()) ? ends_of_arithmetic(guard)
                                                            : Ends{};
-    if (!ends.first) return;
+    if (!ends.first || guard->hoisting == Hoisting::Forbidden) {
+      if (guard->is(Op::GuardBounds) && !guard->is_replaced()) {
+        pass.missed(guard->origin, "left the bounds guard in the loop: {}",
+                    ends.first      ? "it must not run early"
+                    : checks_bounds ? "the index does not follow the counter"
+                                    : "the length may change");
+      }
+      return;
+    }
+    if (!pass.may_rewrite(guard, "predicate")) return;
+    pass.done(guard->origin, "moved the {} guard in front of the loop", name_of(guard->reason));
 
     a_.origin = guard->origin;
     const auto passes = [&](Node* end) {

@@ -11,7 +11,8 @@ void remove_stack_check(Graph& graph) {
   if (std::ranges::any_of(nodes, [](const Node* node) { return node->info().effect == Effect::Any; })) return;
   Assembler a(graph);
   for (Node* node : nodes) {
-    if (node->is(Op::Below) && node->input(0)->is(Op::StackPointer)) node->replace_with(a.boolean(false));
+    if (!node->is(Op::Below) || !node->input(0)->is(Op::StackPointer)) continue;
+    if (graph.pass.may_rewrite(node->origin, "remove the stack check")) node->replace_with(a.boolean(false));
   }
 }
 

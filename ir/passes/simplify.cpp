@@ -29,14 +29,15 @@ bool simplify_once(Graph& graph) {
     if (node->placement() == Placement::Chained) node->set_control(a.control());
     node->replace_with(better);
   }
-  return remove_dead_paths(graph) || (changed && has_loop);
+  return graph.pass.attempt(graph.end(), "remove dead paths to", [&] { return remove_dead_paths(graph); }) ||
+         (changed && has_loop);
 }
 
 }  // namespace
 
 void simplify(Graph& graph) {
-  constexpr int kMaxRounds = 4;
-  for (int round = 0; round < kMaxRounds && simplify_once(graph); ++round) {
+  const double rounds = graph.pass.parameter("rounds");
+  for (int round = 0; round < rounds && simplify_once(graph); ++round) {
   }
 }
 

@@ -28,7 +28,8 @@ class PhiUnboxer {
     std::vector<std::pair<Node*, Node*>> unboxed;
     for (Node* phi : phis_) {
       phi->type = phi->type & types_[phi];
-      if (phi->type.is(types::kNumber) || phi->type.is(types::kBoolean)) unboxed.emplace_back(phi, nullptr);
+      const bool can_be_raw = phi->type.is(types::kNumber) || phi->type.is(types::kBoolean);
+      if (can_be_raw && a_.graph().pass.may_rewrite(phi, "unbox")) unboxed.emplace_back(phi, nullptr);
     }
     for (auto& [phi, box] : unboxed) box = make_raw_phi(phi);
     for (const auto& [phi, box] : unboxed) phi->replace_with(box);
@@ -68,6 +69,7 @@ class PhiUnboxer {
           !type_of(phi->input(1)).is(types::kNumber)) {
         continue;
       }
+      if (!a_.graph().pass.may_rewrite(guard, "guard the loop's entry for")) continue;
       a_.set_control(entry->control());
       a_.origin = guard->origin;
       phi->set_input(

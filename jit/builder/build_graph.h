@@ -2,18 +2,15 @@
 #pragma once
 
 #include "base/tier.h"
+#include "ir/pass_table.h"
+#include "ir/policies.h"
 #include "jit/builder/heap_view.h"
 #include "runtime/frame.h"
 #include "runtime/function_info.h"
 
 namespace shoal::jit {
 
-// How compiled code is called.
-enum class Convention : uint8_t {
-  Generic,  // Entry.
-  Direct,   // DirectEntry.
-  Loop,     // LoopEntry.
-};
+using ir::Convention;
 
 // Whether a caller that knows the function may use its direct entry.
 inline bool takes_direct_calls(const bytecode::FunctionCode& code) {
@@ -49,6 +46,9 @@ struct BuildRequest {
   HeatCounters* counters = nullptr;
   // Nonzero while a call that has just returned has found its caller's code invalidated.
   const int32_t* is_invalidated_return = nullptr;
+  // Null if the pipeline has no `inline`.
+  const ir::Step* inlining = nullptr;
+  const ir::Policies* policies = nullptr;
 };
 
 // The caller must keep the heap from collecting until it has rooted the dependencies.

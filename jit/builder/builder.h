@@ -282,6 +282,8 @@ class Builder {
   Node* call_stand_in(const Call& call);
   std::optional<Callee> fresh_closure(Node* node);
   bool should_inline(FunctionInfo* function, double frequency);
+  // Empty if there is none.
+  std::string_view obstacle_to_inlining(FunctionInfo* function, double frequency);
   void visit_call(Register callee, Node* receiver, bytecode::RegisterRange arguments, Node* new_target, CallSite& site);
 
   // intrinsics.cpp. Null if the call has to be made.

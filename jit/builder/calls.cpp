@@ -8,49 +8,6 @@ namespace shoal::jit {
 
 namespace op = bytecode::op;
 
-namespace {
-
-// Sizes are in instructions.
-struct InliningLimits {
-  size_t largest;
-  // For a whole graph. The more is used, the more often a call must run to get some.
-  size_t budget;
-  uint32_t recursive_copies;
-};
-constexpr InliningLimits kQuickLimits{120, 500, 1};
-constexpr InliningLimits kLlvmLimits{400, 2000, 2};
-
-// A function this small costs less inlined than called.
-constexpr size_t kTinyFunction = 24;
-constexpr double kLeastFrequency = 0.02;
-constexpr uint32_t kDeepestInlining = 12;
-
-}  // namespace
-
-bool Builder::should_inline(FunctionInfo* function, double frequency) {
-  if (!function->is_compiled() || function->realm != function_->realm) return false;
-  const InliningLimits& limits = building_.request.tier == Tier::Quick ? kQuickLimits : kLlvmLimits;
-  const FunctionRecord& record = FunctionRecord::of(function);
-  // Its size in bytes is a cheap bound, to spare large functions the analysis.
-  if (record.is_never_optimized || record.calls_of(function) == 0 ||
-      function->code->instructions.size() > 16 * limits.largest)
-    return false;
-  uint32_t depth = 0;
-  uint32_t copies = 0;
-  for (const Builder* builder = this; builder; builder = builder->caller_, ++depth)
-    copies += builder->function_ == function;
-  if (depth > kDeepestInlining || copies >= limits.recursive_copies) return false;
-
-  const size_t size = building_.analyses.try_emplace(function, *function->code).first->second.instruction_count();
-  const size_t total = building_.inlined_instructions + size;
-  const double share = static_cast<double>(total) / static_cast<double>(limits.budget);
-  const bool fits = size <= kTinyFunction
-                        ? share < 2
-                        : size <= limits.largest && share < 1 && frequency >= kLeastFrequency + share * share / 2;
-  if (fits) building_.inlined_instructions = total;
-  return fits;
-}
-
 Node* Builder::call_function(const Call& call, const Callee& callee) {
   FunctionInfo* function = callee.function;
   const double frequency = call.count * weight_;

@@ -47,6 +47,7 @@ class Parser {
     add_program_options();
     add_tier_options();
     add_observation_options();
+    add_experiment_options();
     add_memory_and_test_options();
   }
 
@@ -64,6 +65,11 @@ class Parser {
       rest.erase(rest.begin());
     } else if (!rest.empty() && rest[0].size() > 1 && rest[0][0] == '-') {
       return complain("unknown option " + rest[0] + "; the nearest is --" + nearest_option(rest[0]));
+    }
+    if (const auto ready = set_up_experiment(command_.experiment, options_); !ready) return complain(ready.error());
+    if (command_.experiment.lists_passes) {
+      std::fputs(list_passes(options_).c_str(), stdout);
+      return tl::make_unexpected(0);
     }
     if (!command_.code && !rest.empty()) {
       command_.file = rest[0];
@@ -192,12 +198,23 @@ class Parser {
     flag("--trace-ic", command_.traces.inline_caches, "Changes to inline caches");
     flag("--trace-shapes", command_.traces.shapes, "New and retired shapes");
     flag("--trace-gc", command_.traces.collections, "Collections");
+    flag("--remarks", command_.traces.remarks, "What passes did, and why they could not");
     optional_value("--stats", command_.statistics_file, "Print totals at exit; with =FILE, write them there as JSON");
+  }
 
+  void add_experiment_options() {
     group("Experiment");
-    option("--disable-pass", "PASS", "Skip an optimization pass", [&](std::string name) {
-      options_.disabled_passes.push_back(std::move(name));
+    ExperimentOptions& wanted = command_.experiment;
+    flag("--list-passes", wanted.lists_passes, "Print a line for each pass, with its parameters");
+    option("--passes", "A,B", "Run these passes, each NAME[:PARAMETER=VALUE...], in both optimizing tiers",
+           [&](const std::string& list) { wanted.passes = CLI::detail::split(list, ','); });
+    option("--disable-pass", "PASS", "Leave a pass out", [&](std::string name) {
+      wanted.disabled_passes.push_back(std::move(name));
     })->delimiter(',');
+    option("--pass-parameter", "PASS:NAME=VALUE", "Set a parameter for every run of a pass",
+           [&](std::string setting) { wanted.parameters.push_back(std::move(setting)); });
+    number("--opt-bisect", "N", "Make only the first N rewrites, and name the last", wanted.rewrite_limit, 0,
+           INT64_MAX);
     flag("--perf", options_.perf, "Tell Linux perf the names of compiled functions");
   }
 

@@ -1,6 +1,7 @@
 // What the command line asks for.
 #pragma once
 
+#include "tools/shell/experiment.h"
 #include "tools/shell/shell.h"
 #include "tools/shell/traces.h"
 
@@ -11,6 +12,7 @@ inline constexpr int kBadUsage = 2;
 struct Command {
   ShellOptions shell;
   TraceOptions traces;
+  ExperimentOptions experiment;
   // Empty for standard error.
   std::optional<std::string> statistics_file;
   std::optional<std::string> code_cache;

@@ -37,6 +37,12 @@ std::string text_of(const event::Inlined& e) {
   return fmt::format("[opt] inlined {} into {}", e.callee.empty() ? "<anonymous>" : e.callee, text_of(e.call));
 }
 
+std::string text_of(const event::Remark& e) {
+  return fmt::format("{}:{}:{}: {} [{}] {} ({} code for {})", e.place.file, e.place.line, e.place.column,
+                     e.is_done ? "done" : "missed", e.pass, e.text, name_of(e.tier),
+                     e.compiled.function.empty() ? "<anonymous>" : e.compiled.function);
+}
+
 std::string text_of(const event::EnteredLoop& e) {
   return fmt::format("[osr] entered {} code at {}", name_of(e.tier), text_of(e.place));
 }
@@ -83,6 +89,7 @@ void start_traces(EventLog& log, const TraceOptions& options) {
   using namespace event;
   if (options.optimization) trace<CompileStarted, Compiled, CompileAbandoned, Inlined, Evicted>(log);
   if (options.deoptimization) trace<Deoptimized, Invalidated>(log);
+  if (options.remarks) trace<Remark>(log);
   if (options.osr) trace<EnteredLoop>(log);
   if (options.inline_caches) trace<CacheChanged>(log);
   if (options.shapes) trace<ShapeChanged>(log);

@@ -19,6 +19,7 @@ struct TraceOptions {
   bool inline_caches = false;
   bool shapes = false;
   bool collections = false;
+  bool remarks = false;
 };
 
 // Writes a line to standard error for each event of the chosen kinds.

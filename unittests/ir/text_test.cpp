@@ -17,7 +17,7 @@ std::string read(std::string_view text) {
            parsed.error().message;
   }
   const auto verdict = verify(graph);
-  return verdict ? print(graph) : verdict.error();
+  return verdict ? print(graph) : verdict.error().message;
 }
 
 std::string read_body(std::string_view body) { return read(std::string(kHeader) + std::string(body)); }
