@@ -239,11 +239,22 @@ struct Collected {
     size_t bytes_after;
   };
 
+  // What the marking that a major collection ends took, apart from this pause.
+  struct Marking {
+    uint32_t steps;
+    double steps_ms;
+    double longest_step_ms;
+    double background_ms;
+  };
+
   bool is_major;
   double milliseconds;
   size_t bytes_before;
   size_t bytes_after;
   std::vector<Space> spaces;
+  uint32_t threads;  // That took part in its scavenge.
+  size_t compacted_bytes;
+  Marking marking;
 };
 
 using Any = std::variant<ScriptLoaded, FunctionParsed, FunctionLinked, FeedbackRead,  //

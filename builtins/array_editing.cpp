@@ -72,7 +72,8 @@ void trim_first(Runtime& rt, Array* array) {
   } else {
     Array* fresh = make_array(rt, elements_kind(rt, array), array->length + array->length / 2);
     std::copy_n(words_of(array) + 1, array->length - 1, words_of(fresh));
-    rt.store(array, array->elements, fresh->elements);
+    // Trimming needs the only reference, even if the other is in a dead array.
+    rt.store(array, array->elements, std::exchange(fresh->elements, rt.empty_store));
     note_moved(rt, array, 0, array->length - 1);
   }
   --array->length;

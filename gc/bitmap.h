@@ -1,10 +1,13 @@
 // A view of one bit for each word of the heap.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+
+#include "gc/shared_words.h"
 
 namespace shoal::gc {
 
@@ -26,7 +29,18 @@ class Bitmap {
       count -= kGroupBits - shift;
       shift = 0;
     }
-    *group |= (~uint64_t{0} >> (kGroupBits - count)) << shift;
+    *group |= low_bits(count) << shift;
+  }
+
+  // These two may race with each other. False, with nothing changed, if the first bit was set already.
+  bool test_shared(size_t bit) const { return (load_shared(groups_[bit / kGroupBits]) & mask(bit)) != 0; }
+  bool claim_range(size_t begin, size_t count) {
+    uint64_t* group = &groups_[begin / kGroupBits];
+    const size_t first_count = std::min(count, kGroupBits - begin % kGroupBits);
+    if (std::atomic_ref(*group).fetch_or(low_bits(first_count) << (begin % kGroupBits)) & mask(begin)) return false;
+    for (count -= first_count; count > 0; count -= std::min(count, kGroupBits)) [[unlikely]]
+      std::atomic_ref(*++group).fetch_or(low_bits(std::min(count, kGroupBits)));
+    return true;
   }
 
   // `begin` and `count` are multiples of kGroupBits.
@@ -55,6 +69,7 @@ class Bitmap {
   }
 
  private:
+  static uint64_t low_bits(size_t count) { return ~uint64_t{0} >> (kGroupBits - count); }
   static uint64_t mask(size_t bit) { return uint64_t{1} << (bit % kGroupBits); }
 
   uint64_t* groups_;

@@ -4,14 +4,27 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace shoal::gc {
 namespace {
 
 constexpr size_t kHugePageSize = size_t{2} << 20;
+constexpr size_t kPageSize = 4096;
+constexpr BlockIndex kBlocksPerHugePage = kHugePageSize / kBlockSize;
 constexpr size_t kBitmapBytesPerBlock = kWordsPerBlock / 8;
+// A heap of at least the first size has a quarter as much ready to grow into, up to the second.
+constexpr size_t kLeastBlocksToCommitAhead = (size_t{16} << 20) / kBlockSize;
+constexpr size_t kMostBlocksAhead = (size_t{24} << 20) / kBlockSize;
 
 size_t blocks_for(size_t bytes) { return (bytes + kBlockSize - 1) / kBlockSize; }
+
+// Gives back the whole pages in this range, which then read as zero.
+void discard(uintptr_t begin, uintptr_t end) {
+  begin = (begin + kPageSize - 1) & ~(kPageSize - 1);
+  end &= ~(kPageSize - 1);
+  if (begin < end) madvise(reinterpret_cast<void*>(begin), end - begin, MADV_DONTNEED);
+}
 
 }  // namespace
 
@@ -22,11 +35,12 @@ BlockPool::BlockPool(size_t capacity_bytes, bool poison)
       blocks_(capacity_ * sizeof(Block)),
       starts_(capacity_ * kBitmapBytesPerBlock),
       marks_(capacity_ * kBitmapBytesPerBlock),
+      occupied_(capacity_ * kBitmapBytesPerBlock),
       slots_(capacity_ * kBitmapBytesPerBlock),
       base_((reinterpret_cast<uintptr_t>(memory_.as<void>()) + kHugePageSize - 1) & ~(kHugePageSize - 1)),
       poison_(poison) {
   // The base address is often in a register, where it would keep a cell at that address alive.
-  state(0) = BlockState::Tail;
+  set_state(0, BlockState::Tail);
   // Huge pages spare most page faults and TLB misses. The first stays small, for programs that need little.
   madvise(reinterpret_cast<void*>(base_ + kHugePageSize), capacity_ * kBlockSize - kHugePageSize, MADV_HUGEPAGE);
 }
@@ -48,52 +62,116 @@ BlockIndex BlockPool::find_free_run(size_t count) {
   fail_out_of_memory("the heap has no room left");
 }
 
-BlockIndex BlockPool::acquire_run(BlockState new_state, size_t bytes, Contents contents) {
+BlockIndex BlockPool::acquire_run(BlockState new_state, size_t bytes, size_t large_bytes, Contents contents) {
   const size_t count = blocks_for(bytes);
+  std::unique_lock lock(mutex_);
   const BlockIndex first = find_free_run(count);
+  size_t committed = 0;
   for (BlockIndex index = first; index < first + count; ++index) {
-    if (!block(index).committed) {
-      ++committed_blocks_;
-    } else if (contents == Contents::Zeroed) {
-      const size_t remaining = bytes - (index - first) * kBlockSize;
-      std::memset(reinterpret_cast<void*>(start_of(index)), 0, std::min(remaining, kBlockSize));
-    }
-    block(index) = {.head = first, .salt = ++next_salt_, .committed = true};
-    state(index) = BlockState::Tail;
+    committed += block(index).committed ? 1 : 0;
+    block(index) = {.head = first, .salt = ++next_salt_, .committed = true, .is_dirty = block(index).is_dirty};
+    if (index > first) set_state(index, BlockState::Tail);
   }
-  state(first) = new_state;
-  used_blocks_ = std::max<BlockIndex>(used_blocks_, first + count);
+  block(first).large_bytes = large_bytes;
+  set_state(first, new_state);
+  spare_blocks_ -= committed;
+  if (committed < count) committed_blocks_ += count - committed;
+  if (first + count > used_blocks_) used_blocks_ = first + count;
+  lock.unlock();
+
+  for (size_t offset = 0; offset < bytes; offset += kBlockSize) {
+    if (std::exchange(block(first + offset / kBlockSize).is_dirty, true) && contents == Contents::Zeroed)
+      std::memset(reinterpret_cast<void*>(start_of(first) + offset), 0, std::min(bytes - offset, kBlockSize));
+  }
   return first;
 }
 
-BlockIndex BlockPool::acquire_large(BlockState new_state, size_t bytes) {
-  const BlockIndex index = acquire_run(new_state, bytes, Contents::Zeroed);
-  block(index).large_bytes = bytes;
-  return index;
+void BlockPool::release(std::span<const BlockIndex> blocks) {
+  for (const BlockIndex index : poison_ ? blocks : blocks.first(0)) {
+    const size_t small_bytes = is_old(state(index)) ? kBlockSize : block(index).cursor * kWordSize;
+    poison(start_of(index), block(index).large_bytes ? block(index).large_bytes : small_bytes);
+  }
+  const std::scoped_lock lock(mutex_);
+  size_t released = 0;
+  for (const BlockIndex first : blocks) {
+    const size_t count = std::max<size_t>(1, blocks_for(block(first).large_bytes));
+    for (BlockIndex index = first; index < first + count; ++index) set_state(index, BlockState::Free);
+    released += count;
+    lowest_free_ = std::min(lowest_free_, first);
+  }
+  spare_blocks_ += released;
 }
 
-void BlockPool::release(BlockIndex index) {
-  const Block& record = block(index);
-  if (poison_) {
-    const size_t small_bytes = state(index) == BlockState::Old ? kBlockSize : record.cursor * kWordSize;
-    poison(start_of(index), record.large_bytes ? record.large_bytes : small_bytes);
-  }
-  std::fill_n(&state(index), std::max<size_t>(1, blocks_for(record.large_bytes)), BlockState::Free);
-  lowest_free_ = std::min(lowest_free_, index);
+void BlockPool::copy_states(std::vector<BlockState>& copy) {
+  const std::scoped_lock lock(mutex_);
+  copy.assign(states_.as<BlockState>(), states_.as<BlockState>() + used_blocks_);
 }
 
-void BlockPool::decommit(size_t keep_bytes) {
-  const auto is_idle = [&](BlockIndex index) { return state(index) == BlockState::Free && block(index).committed; };
-  size_t keep = blocks_for(keep_bytes);
-  BlockIndex index = lowest_free_;
-  for (; index < used_blocks_ && keep > 0; ++index) keep -= is_idle(index) ? 1 : 0;
-  for (; index < used_blocks_; ++index) {
-    const BlockIndex first = index;
-    for (; index < used_blocks_ && is_idle(index); ++index) block(index).committed = false;
-    if (index == first) continue;
-    madvise(reinterpret_cast<void*>(start_of(first)), (index - first) * kBlockSize, MADV_DONTNEED);
-    committed_blocks_ -= index - first;
+// The lock is not held meanwhile, so that the program never waits for the system.
+void BlockPool::change_commitment(std::unique_lock<std::mutex>& lock, BlockIndex begin, BlockIndex end, bool commits) {
+  for (BlockIndex index = begin; index < end; ++index) set_state(index, BlockState::InTransit);
+  if (!commits) spare_blocks_ -= end - begin;
+  lock.unlock();
+  if (commits) {
+    for (uintptr_t page = start_of(begin); page < start_of(end); page += kPageSize)
+      *reinterpret_cast<volatile char*>(page) = 0;
+  } else {
+    discard(start_of(begin), start_of(end));
+    for (const Reservation* bitmap : {&starts_, &marks_, &occupied_, &slots_}) {
+      const auto bits = reinterpret_cast<uintptr_t>(bitmap->as<void>());
+      discard(bits + begin * kBitmapBytesPerBlock, bits + end * kBitmapBytesPerBlock);
+    }
   }
+  lock.lock();
+  for (BlockIndex index = begin; index < end; ++index) {
+    block(index).committed = commits;
+    block(index).is_dirty = false;
+    set_state(index, BlockState::Free);
+  }
+  lowest_free_ = std::min(lowest_free_, begin);
+  if (commits) {
+    committed_blocks_ += end - begin;
+    spare_blocks_ += end - begin;
+    used_blocks_ = std::max<BlockIndex>(used_blocks_, end);
+  } else {
+    committed_blocks_ -= end - begin;
+    lowest_uncommitted_ = std::min(lowest_uncommitted_, begin);
+  }
+}
+
+bool BlockPool::wants_memory() const {
+  const size_t in_use = committed_blocks_ - std::min<size_t>(committed_blocks_, spare_blocks_);
+  return in_use >= kLeastBlocksToCommitAhead && spare_blocks_ + kBlocksPerHugePage < std::min(in_use / 4, kMostBlocksAhead);
+}
+
+bool BlockPool::commit_step() {
+  if (!wants_memory()) return false;
+  std::unique_lock lock(mutex_);
+  while (lowest_uncommitted_ < capacity_ && !is_free(lowest_uncommitted_, false)) ++lowest_uncommitted_;
+  const BlockIndex begin = lowest_uncommitted_;
+  if (begin == capacity_) return false;
+  BlockIndex end = begin + 1;
+  while (end % kBlocksPerHugePage != 0 && end < capacity_ && is_free(end, false)) ++end;
+  change_commitment(lock, begin, end, true);
+  return true;
+}
+
+void BlockPool::start_unmapping(size_t spare_bytes) {
+  const std::scoped_lock lock(mutex_);
+  unmapped_from_ = used_blocks_;
+  wanted_spare_blocks_ = blocks_for(spare_bytes);
+}
+
+bool BlockPool::unmap_step() {
+  std::unique_lock lock(mutex_);
+  if (spare_blocks_ <= wanted_spare_blocks_) unmapped_from_ = 0;
+  if (unmapped_from_ == 0) return false;
+  const BlockIndex huge_page = (unmapped_from_ - 1) / kBlocksPerHugePage * kBlocksPerHugePage;
+  while (unmapped_from_ > huge_page && !is_free(unmapped_from_ - 1, true)) --unmapped_from_;
+  const BlockIndex end = unmapped_from_;
+  while (unmapped_from_ > huge_page && is_free(unmapped_from_ - 1, true)) --unmapped_from_;
+  if (unmapped_from_ < end) change_commitment(lock, unmapped_from_, end, false);
+  return true;
 }
 
 // Such a block was filled from its start, and nothing in it has been freed, so all its cells are valid.
@@ -113,11 +191,11 @@ void BlockPool::ensure_start_bits(BlockIndex index) {
   }
 }
 
-Cell* BlockPool::find_cell(uintptr_t address) {
+Cell* BlockPool::find_cell(uintptr_t address, BlockState least) {
   if (!contains(address)) return nullptr;
   BlockIndex index = (address - base_) / kBlockSize;
-  if (state(index) == BlockState::Free) return nullptr;
-  index = block(index).head;
+  if (state(index) == BlockState::Tail) index = block(index).head;
+  if (state(index) < least) return nullptr;
   if (const size_t bytes = block(index).large_bytes)
     return address - start_of(index) < bytes ? large_cell(index) : nullptr;
 

@@ -27,7 +27,7 @@ struct Cell {
   static constexpr uint8_t kHashed = 1 << 2;
   // It has moved since: the hash is in one more word after its end.
   static constexpr uint8_t kHashAppended = 1 << 3;
-  // The last three exist only during a collection.
+  // The last three exist only during a collection or a marking.
   static constexpr uint8_t kPinned = 1 << 4;
   static constexpr uint8_t kForwarded = 1 << 5;
   static constexpr uint8_t kEphemeronKey = 1 << 6;
@@ -55,7 +55,7 @@ struct CellLayout {
 
   uint32_t raw_begin = 0;
   uint32_t raw_end = 0;
-  // Visits the references that the cell keeps in its raw words or in malloc memory.
+  // Visits the references that the cell keeps in its raw words or in malloc memory. The program is stopped.
   void (*trace)(Cell*, Visitor&) = nullptr;
   // Frees what a dead cell owns outside the heap. It must not read other cells.
   void (*finalize)(Cell*) = nullptr;

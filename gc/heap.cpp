@@ -14,19 +14,27 @@ Cell* initialize(Cell* cell, uint8_t kind, uint32_t shape_id, size_t bytes, uint
   return cell;
 }
 
-SHOAL_INLINE void record_slots(HeapState& state, Cell* owner, const uint64_t* begin, const uint64_t* end) {
+// While marking, the next scavenge must see every new reference. Otherwise only those to young cells matter.
+SHOAL_INLINE void record_slots(HeapState& state, bool is_marking, Cell* owner, const uint64_t* begin,
+                               const uint64_t* end) {
   if (!owner->needs_barrier()) return;
   const size_t words = state.pool.words_of(owner);
-  if (words <= RememberedSet::kMaxSmallWords || state.layouts.of(owner).trace) return state.remembered.add_cell(owner);
-  uint32_t& writes = state.pool.block_of(owner).writes;
-  writes += end - begin;
-  if (writes > words / kWordsPerBarrierCall) {
-    writes = 0;
+  if (words <= RememberedSet::kMaxSmallWords || state.layouts.of(owner).trace || begin == &header_word(owner) ||
+      state.remembered.count_writes(owner, end - begin) > words / kWordsPerBarrierCall)
     return state.remembered.add_cell(owner);
-  }
+  const BlockState least = is_marking ? BlockState::Old : BlockState::Young;
   for (const uint64_t* slot = begin; slot < end; ++slot) {
-    if (state.pool.is_young_value(*slot)) state.remembered.add_slot(slot);
+    if (state.pool.state_of_value(*slot) >= least) state.remembered.add_slot(slot);
   }
+}
+
+Cell* allocate_with_header(Heap& heap, Collector& collector, uint64_t header, size_t bytes, Collector::Lane lane) {
+  // The caller may have nothing but the id, which alone does not keep its shape alive.
+  Cell* const shape_cell = heap.shape(static_cast<uint32_t>(header));
+  Cell* cell = collector.allocate_young(bytes, lane);
+  keep_alive(shape_cell);
+  header_word(cell) = header;
+  return cell;
 }
 
 }  // namespace
@@ -39,25 +47,27 @@ Heap::~Heap() { delete collector_; }
 
 void Heap::set_layout(uint8_t kind, CellLayout layout) {
   collector_->state().layouts.set(kind, layout);
-  has_finalizer_[kind] = layout.finalize != nullptr;
+  is_listed_[kind] = layout.finalize || layout.prune;
 }
 
 void Heap::set_stack_base(void* base) { collector_->set_stack_base(base); }
 
 Cell* Heap::allocate_slow(uint64_t header, size_t bytes) {
-  // The caller may have nothing but the id, which alone does not keep its shape alive.
-  Cell* const shape_cell = shape(static_cast<uint32_t>(header));
-  Cell* cell = collector_->allocate_young(bytes);
-  keep_alive(shape_cell);
-  return static_cast<Cell*>(std::memcpy(cell, &header, sizeof header));
+  return allocate_with_header(*this, *collector_, header, bytes, Collector::Lane::Ordinary);
 }
+
+Cell* Heap::allocate_pretenured_slow(uint64_t header, size_t bytes) {
+  return allocate_with_header(*this, *collector_, header, bytes, Collector::Lane::Pretenured);
+}
+
+bool Heap::keeps_surviving(uint32_t shape_id) const { return collector_->sites().keeps_surviving(shape_id); }
 
 Cell* Heap::allocate_special(uint8_t kind, uint32_t shape_id, size_t bytes) {
   Cell* const shape_cell = shape(shape_id);
   const bool is_large = bytes > kMaxInlineAllocation;
   Cell* cell = is_large ? collector_->allocate_young_large(bytes) : collector_->allocate_young(bytes);
   keep_alive(shape_cell);
-  if (has_finalizer_[kind]) collector_->state().young_finalizable.push_back(cell);
+  if (is_listed_[kind]) collector_->state().young_listed.push_back(cell);
   return initialize(cell, kind, shape_id, bytes, is_large ? Cell::kImmovable : 0);
 }
 
@@ -65,12 +75,12 @@ Cell* Heap::allocate_fixed(uint8_t kind, uint32_t shape_id, size_t bytes) {
   bytes = (bytes + kWordSize - 1) & ~(kWordSize - 1);
   Cell* const shape_cell = shape(shape_id);
   Cell* cell =
-      initialize(collector_->allocate_old(bytes), kind, shape_id, bytes, Cell::kImmovable | Cell::kNeedsBarrier);
+      initialize(collector_->allocate_fixed(bytes), kind, shape_id, bytes, Cell::kImmovable | Cell::kNeedsBarrier);
   keep_alive(shape_cell);
   HeapState& state = collector_->state();
   // Remembered in advance, so that it is initialized without barriers like any fresh cell.
-  if (!state.layouts.is_leaf(kind)) state.remembered.add_cell(cell);
-  if (has_finalizer_[kind]) state.old_finalizable.push_back(cell);
+  if (!state.layouts.is_leaf(kind) || (is_marking_ && shape_id != 0)) state.remembered.add_cell(cell);
+  if (is_listed_[kind]) state.old_listed.push_back(cell);
   return cell;
 }
 
@@ -82,20 +92,23 @@ bool Heap::is_young(const Cell* cell) const {
 
 void Heap::record_cell(Cell* owner) { collector_->state().remembered.add_cell(owner); }
 
+void Heap::record_reference(Cell* fixed) { collector_->shade(fixed); }
+
 void Heap::record_write(Cell* owner, const void* slot) {
   const auto* word = static_cast<const uint64_t*>(slot);
-  record_slots(collector_->state(), owner, word, word + 1);
+  record_slots(collector_->state(), is_marking_, owner, word, word + 1);
 }
 
 void Heap::record_range(Cell* owner, const void* begin, const void* end) {
-  record_slots(collector_->state(), owner, static_cast<const uint64_t*>(begin), static_cast<const uint64_t*>(end));
+  record_slots(collector_->state(), is_marking_, owner, static_cast<const uint64_t*>(begin), static_cast<const uint64_t*>(end));
 }
 
 Cell* Heap::trim_front(Cell* cell, size_t kept_words) {
   HeapState& state = collector_->state();
-  uint32_t& trimmed_words = state.pool.block_of(cell).trimmed_words;
-  if (cell->size_in_words != 0 || trimmed_words + kept_words >= kWordsPerBlock) return nullptr;
-  ++trimmed_words;
+  Block& block = state.pool.block_of(cell);
+  if (cell->size_in_words != 0 || block.trimmed_words + kept_words >= kWordsPerBlock) return nullptr;
+  if (is_marking_ && !is_young(cell) && !block.is_born_black) return nullptr;
+  ++block.trimmed_words;
   auto* words = reinterpret_cast<uint64_t*>(cell);
   auto* trimmed = static_cast<Cell*>(std::memmove(words + 1, words, kept_words * kWordSize));
   if (!is_young(trimmed) && !state.layouts.is_leaf(trimmed->raw_kind))
@@ -104,18 +117,20 @@ Cell* Heap::trim_front(Cell* cell, size_t kept_words) {
 }
 
 void Heap::make_immovable(Cell* cell) {
-  cell->gc_flags |= Cell::kImmovable;
-  collector_->state().pool.block_of(cell).tenures = true;
+  set_flags(cell, Cell::kImmovable);
+  collector_->state().pool.block_of(cell).has_immovable_cells = true;
 }
 
 uint32_t Heap::register_shape(Cell* shape) {
   SHOAL_CHECK(!is_young(shape) && (shape->gc_flags & Cell::kImmovable));
-  return collector_->state().shapes.add(shape);
+  const uint32_t id = collector_->state().shapes.add(shape);
+  collector_->sites().forget(id);
+  return id;
 }
 
 uint32_t Heap::identity_hash(Cell* cell) {
   if (cell->gc_flags & Cell::kHashAppended) return appended_hash(cell);
-  cell->gc_flags |= Cell::kHashed;
+  set_flags(cell, Cell::kHashed);
   return hash_of_position(collector_->state().pool, cell);
 }
 
@@ -133,7 +148,19 @@ void Heap::set_observer(std::function<void(const CollectionReport&)> observer) {
 
 void Heap::report_external(ptrdiff_t bytes) { collector_->report_external(bytes); }
 
-void Heap::collect(CollectionKind kind) { collector_->collect(kind); }
+void Heap::set_code_measure(std::function<size_t()> measure) { collector_->set_code_measure(std::move(measure)); }
+
+void Heap::collect(CollectionKind kind) {
+  kind == CollectionKind::Major ? collector_->collect_and_release() : collector_->pause(Goal::Nothing);
+}
+
+void Heap::start_marking() { collector_->pause(Goal::StartMarking); }
+
+void Heap::advance_marking(size_t bytes) {
+  if (is_marking_) collector_->mark_step(bytes);
+}
+
+void Heap::finish_marking() { collector_->pause(Goal::FinishMarking); }
 
 HeapSizes Heap::sizes() const { return collector_->sizes(); }
 

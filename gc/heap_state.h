@@ -1,4 +1,4 @@
-// What the phases of a collection share: the spaces, the tables and the roots.
+// What the phases of a collection share: the spaces, the tables, the roots and the threads.
 #pragma once
 
 #include <functional>
@@ -10,12 +10,12 @@
 #include "gc/remembered_set.h"
 #include "gc/rooted.h"
 #include "gc/shape_registry.h"
+#include "gc/workers.h"
 
 namespace shoal::gc {
 
 struct HeapState {
-  HeapState(size_t capacity_bytes, bool poison, RootLink* const& first_rooted)
-      : pool(capacity_bytes, poison), rooted(first_rooted) {}
+  HeapState(const HeapOptions& options, RootLink* const& first_rooted);
 
   void visit_root_callbacks(Visitor& visitor) const {
     for (const auto& callback : root_callbacks) callback(visitor);
@@ -29,17 +29,25 @@ struct HeapState {
   void run_weak_callbacks(WeakVisitor& visitor) const {
     for (const auto& callback : weak_callbacks) callback(visitor);
   }
+  void finalize(Cell* cell) const {
+    if (const auto hook = layouts.of(cell).finalize) hook(cell);
+  }
+  // The program's own included.
+  uint32_t thread_count() const { return workers.count() + 1; }
 
+  const HeapOptions options;
+  Workers workers;
   BlockPool pool;
   LayoutTable layouts;
-  OldSpace old_space{pool};
+  OldSpace old_space{pool, thread_count()};
   RememberedSet remembered{pool};
   ShapeRegistry shapes;
   // Fresh blocks, survivors' blocks, and the first block of each young large cell.
   std::vector<BlockIndex> young_blocks;
 
-  std::vector<Cell*> young_finalizable;
-  std::vector<Cell*> old_finalizable;
+  // The cells that have a finalize or a prune hook.
+  std::vector<Cell*> young_listed;
+  std::vector<Cell*> old_listed;
 
   // The cells that the native stack points into, during a collection.
   std::vector<Cell*> stack_roots;

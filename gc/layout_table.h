@@ -6,12 +6,19 @@
 #include <cstdint>
 #include <span>
 
+#include "base/check.h"
 #include "gc/cell.h"
 
 namespace shoal::gc {
 
 // A cell's values, on either side of its raw words.
 struct ValueWords {
+  template <typename Function>
+  SHOAL_INLINE void for_each(Function function) const {
+    for (uint64_t& slot : before) function(&slot);
+    for (uint64_t& slot : after) function(&slot);
+  }
+
   std::span<uint64_t> before;
   std::span<uint64_t> after;
 };
@@ -33,8 +40,8 @@ class LayoutTable {
   // Holds no reference, apart from its shape.
   bool is_leaf(uint8_t kind) const { return is_leaf_[kind]; }
 
-  ValueWords values(Cell* cell, size_t words) const {
-    const CellLayout& layout = of(cell);
+  ValueWords values(Cell* cell, size_t words) const { return values(cell, words, of(cell)); }
+  static ValueWords values(Cell* cell, size_t words, const CellLayout& layout) {
     auto* base = reinterpret_cast<uint64_t*>(cell);
     const size_t raw_end = layout.raw_end == CellLayout::kToEnd ? words : std::min<size_t>(layout.raw_end, words);
     return {{base + 1, base + std::min<size_t>(layout.raw_begin, words)}, {base + raw_end, base + words}};

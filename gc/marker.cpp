@@ -1,168 +1,188 @@
-// Tri-colour marking with side bits: white has no bit, grey has its first word's bit and is on the worklist, black has
-// the bits of all its words. Shading a cell does not touch it, and a short queue prefetches grey cells before their
-// scan.
-//
 // Ephemerons take linear time. A value whose key is still white waits in a table, and the key gets a header flag that
-// sends the marker to that table when it scans the key.
+// makes the tracer that blackens it hand it over. They are scanned last, when most live keys are black already.
 #include "gc/marker.h"
 
-#include <array>
-#include <unordered_map>
+#include <chrono>
 
 namespace shoal::gc {
 namespace {
 
-class MarkLookup final : public WeakVisitor {
- public:
-  explicit MarkLookup(const HeapState& heap) : WeakVisitor(true), heap_(heap) {}
-
-  bool is_alive(uint64_t value) const {
-    const BlockPool& pool = heap_.pool;
-    return !pool.contains(value) || pool.marks().test(pool.word_of(reinterpret_cast<void*>(value)));
-  }
-  bool is_alive(const Cell* cell) const { return is_alive(reinterpret_cast<uint64_t>(cell)); }
-  bool is_shape_alive(uint32_t id) override { return heap_.shapes.table()[id] && is_alive(heap_.shapes.table()[id]); }
-
- private:
-  bool update_slot(uint64_t* slot) override { return is_alive(*slot); }
-
-  const HeapState& heap_;
-};
-
-class Marker final : public Visitor {
- public:
-  explicit Marker(HeapState& heap)
-      : Visitor(true), heap_(heap), pool_(heap.pool), lookup_(heap), shape_is_shaded_(heap.shapes.end()) {}
-
-  void run() {
-    for (Cell* cell : heap_.stack_roots) visit_pinned(cell);
-    heap_.visit_exact_roots(*this);
-    drain();
-    clear_weak_references();
-    std::erase_if(heap_.old_finalizable, [&](Cell* cell) {
-      if (lookup_.is_alive(cell)) return false;
-      heap_.layouts.of(cell).finalize(cell);
-      return true;
-    });
-    heap_.shapes.remove_if([&](const Cell* shape) { return !lookup_.is_alive(shape); });
-  }
-
- private:
-  static constexpr size_t kPrefetchDistance = 8;
-  // Longer runs of values are scanned in pieces, which bounds the worklist.
-  static constexpr size_t kMaxScanWords = 1024;
-
-  void visit_slot(uint64_t* slot) override { shade(*slot); }
-  void visit_weak_slot(uint64_t* slot) override { weak_slots_.push_back(slot); }
-  void visit_pinned(Cell* cell) override { shade(reinterpret_cast<uint64_t>(cell)); }
-  void visit_shape(uint32_t id) override {
-    if (!std::exchange(shape_is_shaded_[id], 1)) shade(reinterpret_cast<uint64_t>(heap_.shapes.table()[id]));
-  }
-
-  SHOAL_INLINE void shade(uint64_t value) {
-    if (lookup_.is_alive(value)) return;
-    auto* cell = reinterpret_cast<Cell*>(value);
-    pool_.marks().set(pool_.word_of(cell));
-    worklist_.push_back(cell);
-  }
-
-  void drain() {
-    std::array<Cell*, kPrefetchDistance> queue;
-    size_t head = 0;
-    size_t tail = 0;
-    for (;;) {
-      for (; tail - head < kPrefetchDistance && !worklist_.empty(); worklist_.pop_back()) {
-        __builtin_prefetch(worklist_.back());
-        __builtin_prefetch(reinterpret_cast<char*>(worklist_.back()) + 256);
-        queue[tail++ % kPrefetchDistance] = worklist_.back();
-      }
-      if (head != tail) {
-        scan(queue[head++ % kPrefetchDistance]);
-      } else if (!unfinished_.empty()) {
-        const std::span<uint64_t> values = unfinished_.back();
-        unfinished_.pop_back();
-        shade_all(values);
-      } else {
-        return;
-      }
-    }
-  }
-
-  SHOAL_INLINE void shade_all(std::span<uint64_t> values) {
-    if (values.size() > kMaxScanWords) [[unlikely]] {
-      unfinished_.push_back(values.subspan(kMaxScanWords));
-      values = values.first(kMaxScanWords);
-    }
-    for (const uint64_t value : values) shade(value);
-  }
-
-  SHOAL_INLINE void scan(Cell* cell) {
-    if (cell->size_in_words) pool_.marks().set_range(pool_.word_of(cell), footprint_words(cell));
-    if (!shape_is_shaded_[cell->shape_id]) [[unlikely]]
-      visit_shape(cell->shape_id);
-    if (cell->gc_flags & Cell::kEphemeronKey) [[unlikely]]
-      shade_waiting_values(cell);
-
-    const CellLayout& layout = heap_.layouts.of(cell);
-    const ValueWords values = heap_.layouts.values(cell, pool_.words_of(cell));
-    shade_all(values.before);
-    if (layout.holds_ephemerons) [[unlikely]] {
-      scan_ephemerons(values.after);
-    } else {
-      shade_all(values.after);
-    }
-    if (layout.trace) layout.trace(cell, *this);
-    if (layout.prune) to_prune_.push_back(cell);
-  }
-
-  [[gnu::noinline]] void scan_ephemerons(std::span<uint64_t> pairs) {
-    ephemeron_tables_.push_back(pairs);
-    for (size_t i = 0; i + 1 < pairs.size(); i += 2) {
-      if (lookup_.is_alive(pairs[i])) {
-        shade(pairs[i + 1]);
-      } else if (!lookup_.is_alive(pairs[i + 1])) {
-        auto* key = reinterpret_cast<Cell*>(pairs[i]);
-        key->gc_flags |= Cell::kEphemeronKey;
-        waiting_values_.emplace(key, pairs[i + 1]);
-      }
-    }
-  }
-
-  [[gnu::noinline]] void shade_waiting_values(Cell* key) {
-    key->gc_flags &= ~Cell::kEphemeronKey;
-    for (auto [entry, end] = waiting_values_.equal_range(key); entry != end; ++entry) shade(entry->second);
-  }
-
-  void clear_weak_references() {
-    for (uint64_t* slot : weak_slots_) {
-      if (!lookup_.is_alive(*slot)) *slot = 0;
-    }
-    for (const std::span<uint64_t> pairs : ephemeron_tables_) {
-      for (size_t i = 0; i + 1 < pairs.size(); i += 2) {
-        if (lookup_.is_alive(pairs[i])) continue;
-        pairs[i] = boxing::kNull;
-        pairs[i + 1] = boxing::kHole;
-      }
-    }
-    for (Cell* cell : to_prune_) heap_.layouts.of(cell).prune(cell, lookup_);
-    heap_.run_weak_callbacks(lookup_);
-  }
-
-  HeapState& heap_;
-  BlockPool& pool_;
-  MarkLookup lookup_;
-  std::vector<Cell*> worklist_;
-  std::vector<std::span<uint64_t>> unfinished_;
-  // Saves each cell a trip through the shape table.
-  std::vector<uint8_t> shape_is_shaded_;
-  std::vector<uint64_t*> weak_slots_;
-  std::vector<Cell*> to_prune_;
-  std::vector<std::span<uint64_t>> ephemeron_tables_;
-  std::unordered_multimap<Cell*, uint64_t> waiting_values_;
-};
+// A worker is free to help with a pause after this much work, some tens of microseconds.
+constexpr size_t kBackgroundStep = 128 << 10;
+constexpr size_t kEphemeronWordsPerPiece = 512;
+// What these cost, in bytes read.
+constexpr size_t kWorkPerHook = 256;
+constexpr size_t kWorkPerVisit = 16;
+constexpr size_t kWorkPerWaitingValue = 512;
 
 }  // namespace
 
-void mark(HeapState& heap) { Marker(heap).run(); }
+Marker::Marker(HeapState& heap)
+    : Visitor(true), heap_(heap), tracers_(heap.thread_count(), Tracer(heap, shaded_shapes_.as<uint8_t>())) {}
+
+void Marker::start() {
+  std::memset(shaded_shapes_.as<void>(), 0, heap_.shapes.end());
+  for (Tracer& tracer : tracers_) tracer.marked_bytes = {};
+  work_done_ = 0;
+  background_ns_ = 0;
+}
+
+void Marker::shade_roots() {
+  for (Cell* cell : heap_.stack_roots) visit(cell);
+  heap_.visit_exact_roots(*this);
+  publish(0);
+}
+
+// Nothing would update a root or a hook's reference, so compaction must leave its target alone.
+void Marker::visit_slot(uint64_t* slot) {
+  ++visits_;
+  if (heap_.pool.state_of_value(*slot) == BlockState::Evacuating)
+    heap_.pool.block_of(reinterpret_cast<void*>(*slot)).has_pinned_cells = true;
+  tracers_[0].shade(*slot);
+}
+
+void Marker::visit_dependent(Cell* key, Cell* value) {
+  shade_while_alive(reinterpret_cast<uint64_t>(key), reinterpret_cast<uint64_t>(value));
+}
+
+void Marker::publish(uint32_t thread) {
+  Tracer& tracer = tracers_[thread];
+  if (thread != 0 && !tracer.handed_over.empty()) {
+    const std::scoped_lock lock(mutex_);
+    handed_over_.insert(handed_over_.end(), tracer.handed_over.begin(), tracer.handed_over.end());
+    has_handed_over_ = true;
+    tracer.handed_over.clear();
+  }
+  pool_.put(tracer.grey, tracer.grey.size());
+  work_done_ += std::exchange(tracer.work, 0);
+}
+
+bool Marker::background_step(uint32_t thread) {
+  Tracer& tracer = tracers_[thread];
+  if (!is_shared_ || !pool_.take(tracer.grey)) return false;
+  const auto start = std::chrono::steady_clock::now();
+  tracer.drain(kBackgroundStep);
+  publish(thread);
+  background_ns_ += std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
+  pool_.rest();
+  return true;
+}
+
+bool Marker::take_handed_over() {
+  if (!has_handed_over_) return false;
+  const std::scoped_lock lock(mutex_);
+  has_handed_over_ = false;
+  handed_over_.swap(tracers_[0].handed_over);
+  return true;
+}
+
+size_t Marker::advance(size_t bytes) {
+  Tracer& tracer = tracers_[0];
+  visits_ = 0;
+  while (tracer.work < bytes) {
+    if (!tracer.handed_over.empty() || take_handed_over()) {
+      Cell* cell = tracer.handed_over.back();
+      tracer.handed_over.pop_back();
+      finish_cell(cell);
+    } else if (!tracer.grey.empty()) {
+      tracer.drain(bytes);
+    } else if (pool_.take(tracer.grey)) {
+      pool_.rest();
+    } else if (!unscanned_ephemerons_.empty() && pool_.is_finished()) {
+      scan_some_ephemerons();
+    } else {
+      break;
+    }
+  }
+  const size_t work = tracer.work;
+  publish(0);
+  return work;
+}
+
+bool Marker::try_to_finish(size_t bytes) {
+  for (Patience patience; !is_finished(); patience.wait()) {
+    if (bytes == 0 || patience.has_run_out()) return false;
+    bytes -= std::min(bytes, advance(bytes));
+  }
+  return true;
+}
+
+void Marker::finish() {
+  for (Patience patience; !is_finished();) {
+    if (advance(kBackgroundStep) == 0) patience.wait();
+    if (has_work_for_workers()) heap_.workers.wake();
+  }
+}
+
+// A worker hands over before it rests, so the pool is asked first.
+bool Marker::is_finished() { return pool_.is_finished() && tracers_[0].grey.empty() && !needs_program_thread(); }
+
+bool Marker::needs_program_thread() {
+  return has_handed_over_ || !tracers_[0].handed_over.empty() ||
+         (!unscanned_ephemerons_.empty() && pool_.is_finished());
+}
+
+void Marker::finish_cell(Cell* cell) {
+  Tracer& tracer = tracers_[0];
+  // A written cell that is still white will come again, if it is alive.
+  if (tracer.is_white(reinterpret_cast<uint64_t>(cell))) return;
+  if (cell->gc_flags & Cell::kEphemeronKey) shade_waiting_values(cell);
+  const CellLayout& layout = heap_.layouts.of(cell);
+  if (layout.trace) layout.trace(cell, *this);
+  if (layout.holds_ephemerons)
+    unscanned_ephemerons_.push_back(ephemerons_.emplace_back(heap_.layouts.values(cell, heap_.pool.words_of(cell)).after));
+  tracer.work += kWorkPerHook + kWorkPerVisit * std::exchange(visits_, 0);
+}
+
+void Marker::scan_some_ephemerons() {
+  Tracer& tracer = tracers_[0];
+  std::span<uint64_t>& rest = unscanned_ephemerons_.back();
+  const std::span<uint64_t> pairs = rest.first(std::min(rest.size(), kEphemeronWordsPerPiece));
+  rest = rest.subspan(pairs.size());
+  if (rest.empty()) unscanned_ephemerons_.pop_back();
+  for (uint64_t& slot : pairs) {
+    if (heap_.pool.state_of_value(slot) == BlockState::Evacuating) tracer.record_slot(&slot, slot);
+  }
+  for (size_t i = 0; i + 1 < pairs.size(); i += 2) shade_while_alive(pairs[i], pairs[i + 1]);
+  tracer.work += kWorkPerVisit * (pairs.size() + 1);
+}
+
+void Marker::shade_while_alive(uint64_t key, uint64_t value) {
+  Tracer& tracer = tracers_[0];
+  if (!tracer.is_white(key)) return tracer.shade(value);
+  if (!tracer.is_white(value)) return;
+  auto* cell = reinterpret_cast<Cell*>(key);
+  waiting_values_.emplace(cell, value);
+  tracer.work += kWorkPerWaitingValue;
+  std::atomic_ref(cell->gc_flags).fetch_or(Cell::kEphemeronKey);
+  if (!tracer.is_white(key)) shade_waiting_values(cell);
+}
+
+void Marker::shade_waiting_values(Cell* key) {
+  clear_flags(key, Cell::kEphemeronKey);
+  const auto [first, end] = waiting_values_.equal_range(key);
+  for (auto entry = first; entry != end; ++entry) tracers_[0].shade(entry->second);
+  waiting_values_.erase(first, end);
+}
+
+PerSpace<size_t> Marker::marked_bytes() const {
+  PerSpace<size_t> total;
+  for (const Tracer& tracer : tracers_) {
+    for (const BlockState space : kOldSpaces) total[space] += tracer.marked_bytes[space];
+    total[BlockState::Old] += tracer.marked_bytes[BlockState::Evacuating];
+  }
+  return total;
+}
+
+void Marker::clear_dead_ephemerons() {
+  for (const std::span<uint64_t> pairs : std::exchange(ephemerons_, {})) {
+    for (size_t i = 0; i + 1 < pairs.size(); i += 2) {
+      if (!tracers_[0].is_white(pairs[i])) continue;
+      pairs[i] = boxing::kNull;
+      pairs[i + 1] = boxing::kHole;
+    }
+  }
+  waiting_values_ = decltype(waiting_values_)();
+}
 
 }  // namespace shoal::gc

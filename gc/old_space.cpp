@@ -1,67 +1,107 @@
 #include "gc/old_space.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace shoal::gc {
-namespace {
 
-constexpr size_t kGroupsPerBlock = kWordsPerBlock / Bitmap::kGroupBits;
-// A block with less free room than this is not worth searching.
-constexpr size_t kMinFreeWords = kWordsPerBlock / 16;
-// A block is roomy if this many of its mark groups are entirely clear.
-constexpr size_t kRoomyGroups = kGroupsPerBlock / 8;
-
-}  // namespace
-
-Cell* OldSpace::allocate_large(size_t bytes) {
-  bytes_ += bytes;
-  return pool_.cell_at(BlockPool::first_word(pool_.acquire_large(BlockState::Old, bytes)));
+void OldAllocator::find_hole(BlockState space, size_t bytes) {
+  Cursor& cursor = cursor_for(space, bytes);
+  while (cursor.block == 0 || !take_next_hole(space, bytes))
+    cursor.block = old_space_.take_block(space, bytes <= kMaxHoleFiller);
 }
 
-void OldSpace::find_hole(Allocator& allocator, size_t bytes) {
-  while (allocator.block == kNoBlock || !take_next_hole(allocator, bytes))
-    allocator.block = take_block(&allocator == &small_);
-}
-
-bool OldSpace::take_next_hole(Allocator& allocator, size_t bytes) {
-  Block& block = pool_.block(allocator.block);
-  const size_t first = BlockPool::first_word(allocator.block);
+bool OldAllocator::take_next_hole(BlockState space, size_t bytes) {
+  const BlockPool& pool = old_space_.pool_;
+  Cursor& cursor = cursor_for(space, bytes);
+  Block& block = pool.block(cursor.block);
+  const size_t first = BlockPool::first_word(cursor.block);
   const size_t end = first + kWordsPerBlock;
   const size_t resume = first + block.cursor;
   for (size_t word = resume; word < end;) {
-    const size_t hole = pool_.marks().find(false, word, end);
-    word = pool_.marks().find(true, hole, end);
+    const size_t hole = pool.occupied().find(false, word, end);
+    word = pool.occupied().find(true, hole, end);
     if ((word - hole) * kWordSize < bytes) continue;
-    allocator.top = pool_.address_of_word(hole);
-    allocator.limit = pool_.address_of_word(word);
+    cursor.top = pool.address_of_word(hole);
+    cursor.limit = pool.address_of_word(word);
     block.cursor = word - first;
-    bytes_ += allocator.limit - allocator.top;
+    old_space_.hand_out(space, hole, word - hole);
     return true;
   }
   // What a medium cell could not use may still suit small ones.
-  if (&allocator == &medium_ && resume < end) fragmented_.push_back(allocator.block);
+  if (bytes > kMaxHoleFiller && resume < end) old_space_.offer_block(space, cursor.block, OldSpace::Narrow);
   return false;
 }
 
-BlockIndex OldSpace::take_block(bool is_small) {
-  std::vector<BlockIndex>& candidates = is_small && !fragmented_.empty() ? fragmented_ : roomy_;
-  if (!candidates.empty()) {
-    const BlockIndex index = candidates.back();
-    candidates.pop_back();
-    return index;
+OldSpace::OldSpace(BlockPool& pool, uint32_t threads) : pool_(pool), allocators_(threads, OldAllocator(*this)) {}
+
+size_t OldSpace::bytes() const {
+  size_t total = 0;
+  for (const BlockState space : kOldSpaces) total += bytes_[space];
+  return total;
+}
+
+// Black allocation marks a whole hole at once, so it costs nothing for each cell.
+void OldSpace::hand_out(BlockState space, size_t word, size_t count) {
+  bytes_[space] += count * kWordSize;
+  if (!allocates_black_ && !(is_marking_ && space == BlockState::Fixed)) return;
+  black_bytes_[space] += count * kWordSize;
+  pool_.marks().claim_range(word, count);
+}
+
+Cell* OldSpace::allocate_fixed(size_t bytes) {
+  if (bytes <= kMaxInlineAllocation) {
+    Cell* cell = allocators_[0].allocate(BlockState::Fixed, bytes);
+    pool_.starts().set(pool_.word_of(cell));
+    return static_cast<Cell*>(std::memset(cell, 0, bytes));
   }
-  const BlockIndex index = pool_.acquire(BlockState::Old, BlockPool::Contents::Any);
+  const BlockIndex index = pool_.acquire_large(BlockState::Large, bytes);
+  bytes_[BlockState::Large] += bytes;
+  if (is_marking_) {
+    black_bytes_[BlockState::Large] += bytes;
+    pool_.marks().claim_range(BlockPool::first_word(index), kWordsPerBlock);
+  }
+  return pool_.large_cell(index);
+}
+
+BlockIndex OldSpace::take_block(BlockState space, bool is_small) {
+  // If the sweeper is behind, help it a little rather than grow the heap.
+  constexpr int kMostSweepSteps = 2;
+  for (int steps = 0; steps == 0 || (steps <= kMostSweepSteps && sweep_step()); ++steps) {
+    const std::scoped_lock lock(mutex_);
+    for (std::deque<BlockIndex>& blocks : std::span(with_holes_[space]).subspan(is_small ? Narrow : Wide)) {
+      if (blocks.empty()) continue;
+      const BlockIndex index = blocks.front();
+      blocks.pop_front();
+      return index;
+    }
+  }
+  const BlockIndex index = pool_.acquire(space, BlockPool::Contents::Any);
   pool_.block(index).has_start_bits = true;
   pool_.starts().clear_groups(BlockPool::first_word(index), kWordsPerBlock);
-  pool_.marks().clear_groups(BlockPool::first_word(index), kWordsPerBlock);
+  pool_.occupied().clear_groups(BlockPool::first_word(index), kWordsPerBlock);
   return index;
 }
 
+void OldSpace::offer_block(BlockState space, BlockIndex index, Holes holes) {
+  const std::scoped_lock lock(mutex_);
+  with_holes_[space][holes].push_back(index);
+}
+
 void OldSpace::adopt_full(BlockIndex index) {
-  pool_.state(index) = BlockState::Old;
+  Block& block = pool_.block(index);
+  const BlockState space = block.large_bytes ? BlockState::Large : BlockState::Old;
+  if (allocates_black_) {
+    block.is_born_black = true;
+    size_t words = 0;
+    pool_.for_each_cell(index, [&](Cell* cell) {
+      pool_.mark(cell, *cell);
+      words += pool_.words_of(cell);
+    });
+    black_bytes_[space] += words * kWordSize;
+  }
   // The whole block counts, so that many nearly empty ones bring on a major collection.
-  bytes_ += std::max(pool_.block(index).large_bytes, kBlockSize);
+  bytes_[space] += std::max(block.large_bytes, kBlockSize);
+  pool_.set_state(index, space);
 }
 
 void OldSpace::adopt(BlockIndex index) {
@@ -69,56 +109,45 @@ void OldSpace::adopt(BlockIndex index) {
   Block& block = pool_.block(index);
   if (block.large_bytes) return;
   block.cursor = 0;
-  roomy_.push_back(index);
+  offer_block(BlockState::Old, index, Wide);
 }
 
-void OldSpace::prepare_marking() {
-  small_ = medium_ = {};
-  fragmented_.clear();
-  roomy_.clear();
-  for (BlockIndex index = 0; index < pool_.used_blocks(); ++index) {
-    if (pool_.state(index) == BlockState::Old) pool_.marks().clear_groups(BlockPool::first_word(index), kWordsPerBlock);
-  }
+void OldSpace::start_marking(bool black_allocation) {
+  for (OldAllocator& allocator : allocators_) allocator.retire();
+  is_marking_ = true;
+  allocates_black_ = black_allocation;
 }
 
-void OldSpace::sweep() {
-  bytes_ = 0;
-  // Downward, so that the lowest blocks are filled first and the highest get a chance to empty.
-  for (BlockIndex index = pool_.used_blocks(); index-- > 0;) {
-    if (pool_.state(index) != BlockState::Old) continue;
-    const size_t large_bytes = pool_.block(index).large_bytes;
-    if (!large_bytes) {
-      sweep_block(index);
-    } else if (pool_.marks().test(pool_.word_of(pool_.large_cell(index)))) {
-      bytes_ += large_bytes;
-    } else {
-      pool_.release(index);
+std::vector<BlockIndex> OldSpace::take_sparse_blocks(size_t live_bytes, size_t least_count) {
+  // Each block costs some time, however little is in it.
+  constexpr size_t kLeastWords = kWordsPerBlock / 32;
+  const std::scoped_lock lock(mutex_);
+  std::vector<BlockIndex> taken;
+  if (with_holes_[BlockState::Old][Sparse].size() + with_holes_[BlockState::Data][Sparse].size() < least_count)
+    return taken;
+  size_t bytes = 0;
+  for (const BlockState space : {BlockState::Old, BlockState::Data}) {
+    // The highest, which are the first to go back to the system.
+    for (std::deque<BlockIndex>& blocks = with_holes_[space][Sparse]; !blocks.empty() && bytes < live_bytes;) {
+      const Block& block = pool_.block(taken.emplace_back(blocks.back()));
+      bytes += block.has_immovable_cells ? 0 : std::max<size_t>(block.live_words, kLeastWords) * kWordSize;
+      blocks.pop_back();
     }
   }
+  return taken;
 }
 
-void OldSpace::sweep_block(BlockIndex index) {
-  const size_t first = BlockPool::first_word(index);
-  const uint64_t* marks = &pool_.marks().group(first / Bitmap::kGroupBits);
-  uint64_t* starts = &pool_.starts().group(first / Bitmap::kGroupBits);
-  size_t live_words = 0;
-  size_t clear_groups = 0;
-  for (size_t group = 0; group < kGroupsPerBlock; ++group) {
-    starts[group] &= marks[group];
-    live_words += std::popcount(marks[group]);
-    clear_groups += marks[group] == 0 ? 1 : 0;
+void OldSpace::forget_blocks_with_holes() {
+  const std::scoped_lock lock(mutex_);
+  for (auto& lists : with_holes_.items) {
+    for (std::deque<BlockIndex>& blocks : lists) blocks.clear();
   }
-  if (live_words == 0) return pool_.release(index);
+}
 
-  bytes_ += live_words * kWordSize;
-  pool_.block(index).cursor = 0;
-  if (kWordsPerBlock - live_words >= kMinFreeWords)
-    (clear_groups >= kRoomyGroups ? roomy_ : fragmented_).push_back(index);
-  if (pool_.poisons()) {
-    for (size_t word = first; word < first + kWordsPerBlock; ++word) {
-      if (!pool_.marks().test(word)) BlockPool::poison(pool_.address_of_word(word), kWordSize);
-    }
-  }
+void OldSpace::count_survivors(const PerSpace<size_t>& marked_bytes) {
+  for (OldAllocator& allocator : allocators_) allocator.retire();
+  is_marking_ = allocates_black_ = false;
+  for (const BlockState space : kOldSpaces) bytes_[space] = marked_bytes[space] + black_bytes_[space].exchange(0);
 }
 
 }  // namespace shoal::gc

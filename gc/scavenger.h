@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gc/heap_state.h"
+#include "gc/marker.h"
 
 namespace shoal::gc {
 
@@ -18,9 +18,11 @@ struct ScavengeResult {
   size_t promoted_bytes = 0;
   // Words of roots, remembered cells and large cells that had to be read.
   size_t scanned_words = 0;
+  uint32_t threads = 1;
 };
 
-// Collects the young space.
-ScavengeResult scavenge(HeapState& heap, Promotion promotion);
+// Collects the young space. `marker` is null unless a marking is under way. `inspect` runs when the survivors have
+// left, while their old places can still be read.
+ScavengeResult scavenge(HeapState& heap, Promotion promotion, Marker* marker, const std::function<void()>& inspect);
 
 }  // namespace shoal::gc

@@ -11,6 +11,8 @@ namespace shoal::gc {
 
 class ShapeRegistry {
  public:
+  static constexpr uint32_t kCapacity = 1 << 27;
+
   Cell** table() const { return table_.as<Cell*>(); }
   // All ids are below this one.
   uint32_t end() const { return end_; }
@@ -36,8 +38,6 @@ class ShapeRegistry {
   }
 
  private:
-  static constexpr uint32_t kCapacity = 1 << 27;
-
   Reservation table_{kCapacity * sizeof(void*)};
   uint32_t end_ = 1;
   std::vector<uint32_t> free_ids_;

@@ -13,66 +13,82 @@ constexpr size_t kMinNursery = kMegabyte;
 constexpr size_t kBusyRatio = 64;
 constexpr size_t kIdleRatio = 1024;
 constexpr uint32_t kIdleScavenges = 8;
-constexpr uint32_t kEagerScavenges = 8;
+// Where size gains nothing, the nursery is sized so that this much survives it: a few tenths of a millisecond.
+constexpr size_t kSurvivorBudget = kMegabyte;
+constexpr uint32_t kEagerScavenges = 16;
 constexpr uint32_t kMinWholesaleRun = 4;
-constexpr uint32_t kMaxWholesaleRun = 64;
-// The old space may grow by what is live, and by as much again up to kMaxExtraGrowth.
+constexpr uint32_t kMaxWholesaleRun = 32;
+// The old generation may grow by half of what is live, and by more, up to kMaxExtraGrowth, while it is small.
 constexpr size_t kMinOldGrowth = 32 * kMegabyte;
-constexpr size_t kMaxExtraGrowth = 96 * kMegabyte;
+constexpr size_t kMaxExtraGrowth = 128 * kMegabyte;
 
 }  // namespace
 
-SizingPolicy::SizingPolicy(const HeapOptions& options)
-    : max_old_bytes_(options.max_old_space_bytes),
-      max_nursery_(std::max(kBlockSize, std::min(options.max_semi_space_bytes, max_old_bytes_ / 4))),
-      min_nursery_(std::min(kMinNursery, max_nursery_)),
-      nursery_capacity_(min_nursery_),
-      major_threshold_(std::min(kMinOldGrowth, max_old_bytes_)) {}
+NurseryPolicy::NurseryPolicy(const HeapOptions& options)
+    : max_capacity_(std::max(kBlockSize, std::min(options.max_semi_space_bytes, options.max_old_space_bytes / 4))),
+      min_capacity_(std::min(kMinNursery, max_capacity_)),
+      capacity_(min_capacity_) {}
 
-// A run starts when even the largest nursery nearly all survives, and doubles for as long as that goes on. Size gains
-// nothing then, so the nursery shrinks, which shortens the pauses.
-bool SizingPolicy::update_wholesale_run(const ScavengeResult& result) {
-  const size_t survived = result.copied_bytes + result.promoted_bytes;
-  const bool nearly_all_survived = survived - std::min(survived, last_copied_bytes_) > nursery_capacity_ / 8 * 7;
-  if (!nearly_all_survived || (wholesale_run_ == 0 && nursery_capacity_ < max_nursery_)) {
-    wholesale_run_ = 0;
-    return false;
+void NurseryPolicy::after_scavenge(const ScavengeResult& result, size_t pretenured_bytes, size_t stack_words) {
+  const size_t copied_before = std::exchange(last_copied_bytes_, result.copied_bytes);
+  const bool was_eager = eager_scavenges_ > 0;
+  const size_t fresh_survivors =
+      pretenured_bytes +
+      (was_eager ? result.promoted_bytes - std::min(result.promoted_bytes, copied_before) : result.copied_bytes);
+  const bool is_measured = !was_eager && copied_before > 0;
+  if (fresh_survivors < capacity_ / 32 || (is_measured && result.promoted_bytes < copied_before / 4 * 3)) {
+    durable_bytes_ = 0;
+  } else {
+    durable_bytes_ += capacity_;
   }
-  wholesale_left_ = wholesale_run_ = std::clamp(2 * wholesale_run_, kMinWholesaleRun, kMaxWholesaleRun);
-  nursery_capacity_ = std::max(max_nursery_ / 4, min_nursery_);
-  eager_scavenges_ = 1;
-  last_copied_bytes_ = 0;
-  return true;
+
+  if (!is_durable()) {
+    eager_scavenges_ = wholesale_run_ = 0;
+    return resize_for_throughput(result.copied_bytes + result.promoted_bytes + pretenured_bytes +
+                                 (result.scanned_words + stack_words) * kWordSize / 2);
+  }
+  eager_scavenges_ = was_eager ? eager_scavenges_ - 1 : is_measured ? kEagerScavenges : 0;
+  // A run of wholesale promotions doubles for as long as nearly everything survives.
+  const bool nearly_all_survived = fresh_survivors > capacity_ / 8 * 7;
+  wholesale_left_ = wholesale_run_ =
+      nearly_all_survived ? std::clamp(2 * wholesale_run_, kMinWholesaleRun, kMaxWholesaleRun) : 0;
+  if (nearly_all_survived) {
+    eager_scavenges_ = 1;
+    last_copied_bytes_ = 0;
+  }
+  capacity_ = std::clamp(capacity_ * kSurvivorBudget / fresh_survivors, min_capacity_,
+                         std::min(2 * capacity_, max_capacity_));
 }
 
-void SizingPolicy::after_scavenge(const ScavengeResult& result, size_t stack_words) {
-  if (update_wholesale_run(result)) return;
-  const size_t work =
-      result.copied_bytes + result.promoted_bytes + (result.scanned_words + stack_words) * kWordSize / 2;
-  idle_scavenges_ = work < nursery_capacity_ / kIdleRatio ? idle_scavenges_ + 1 : 0;
-  const bool is_at_maximum = nursery_capacity_ == max_nursery_;
-  if (work > nursery_capacity_ / kBusyRatio) {
-    nursery_capacity_ = std::min(nursery_capacity_ * 2, max_nursery_);
+void NurseryPolicy::resize_for_throughput(size_t work) {
+  idle_scavenges_ = work < capacity_ / kIdleRatio ? idle_scavenges_ + 1 : 0;
+  if (work > capacity_ / kBusyRatio) {
+    capacity_ = std::min(capacity_ * 2, max_capacity_);
   } else if (idle_scavenges_ == kIdleScavenges) {
-    nursery_capacity_ = std::max(nursery_capacity_ / 2, min_nursery_);
+    capacity_ = std::max(capacity_ / 2, min_capacity_);
     idle_scavenges_ = 0;
   }
-
-  if (eager_scavenges_ > 0) {
-    --eager_scavenges_;
-  } else if (is_at_maximum && last_copied_bytes_ > nursery_capacity_ / 16 &&
-             result.promoted_bytes > last_copied_bytes_ / 4 * 3) {
-    eager_scavenges_ = kEagerScavenges;
-  }
-  last_copied_bytes_ = result.copied_bytes;
 }
 
-void SizingPolicy::after_major(size_t old_bytes, size_t external_bytes) {
-  // Any closer to the limit, and the program would do little but collect.
-  if (old_bytes > max_old_bytes_ - max_old_bytes_ / 16) fail_out_of_memory("live objects fill the heap");
-  const size_t growth = std::max(old_bytes + std::min(old_bytes, kMaxExtraGrowth) + external_bytes / 2, kMinOldGrowth);
-  major_threshold_ = std::min(old_bytes + growth, max_old_bytes_) + external_bytes;
-  last_copied_bytes_ = 0;
+// If all that lives would fit in the nursery, a large one may yet let most of it die young.
+void NurseryPolicy::after_major(size_t live_bytes) {
+  if (live_bytes < max_capacity_ / 2) durable_bytes_ = wholesale_left_ = eager_scavenges_ = 0;
+}
+
+// The workers get the first quarter of the headroom to themselves.
+size_t GrowthPolicy::marking_due(size_t old_bytes, size_t growth) const {
+  const size_t grace = headroom_ / 4;
+  if (growth <= grace) return 0;
+  return static_cast<size_t>(static_cast<double>(old_bytes) * (growth - grace) / (headroom_ - grace));
+}
+
+void GrowthPolicy::after_major(size_t live_bytes, size_t old_bytes, size_t external_bytes) {
+  const size_t wanted = live_bytes / 2 + std::min(live_bytes + live_bytes / 2, kMaxExtraGrowth) + external_bytes / 2;
+  const size_t growth = std::max(wanted, kMinOldGrowth);
+  const size_t room = max_old_bytes_ - std::min(old_bytes, max_old_bytes_);
+  const size_t threshold = std::max(live_bytes + growth, old_bytes + growth / 4);
+  threshold_ = std::min(threshold, old_bytes + room / 3 * 2) + external_bytes;
+  headroom_ = std::max(std::min(growth / 2, room / 3), kBlockSize);
 }
 
 }  // namespace shoal::gc

@@ -19,12 +19,18 @@ class Visitor {
     if (boxing::points_to_cell(value)) visit_slot(&value);
   }
 
-  // A major collection sets the reference to null if nothing else keeps its target alive. A scavenge treats it as
-  // strong. The reference must stay at its address until the collection ends.
+  // Marking ignores such a reference, so the owner's prune hook must update or drop it. A scavenge takes it as strong.
   template <typename T>
   void visit_weak(T*& cell) {
     if (cell) visit_weak_slot(reinterpret_cast<uint64_t*>(&cell));
   }
+  void visit_weak_word(uint64_t& value) {
+    if (boxing::points_to_cell(value)) visit_weak_slot(&value);
+  }
+  // Keeps a cell that is held weakly alive for as long as `key`, if any, is. Both must be immovable.
+  virtual void visit_dependent(Cell* /*key*/, Cell* /*value*/) {}
+  // For a hook that has only the id of such a cell. Null for id 0, and in a scavenge.
+  virtual Cell* shape(uint32_t /*id*/) { return nullptr; }
 
   virtual void visit_shape(uint32_t /*id*/) {}
 

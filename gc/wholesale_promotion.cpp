@@ -12,11 +12,21 @@ size_t promote_wholesale(HeapState& heap) {
   heap.young_blocks.clear();
 
   // Nothing is young now, so nothing needs remembering.
-  heap.remembered.drain_cells(arm_barrier);
-  heap.remembered.drain_slots([](const uint64_t* /*slot*/) {});
-  heap.old_finalizable.insert(heap.old_finalizable.end(), heap.young_finalizable.begin(), heap.young_finalizable.end());
-  heap.young_finalizable.clear();
+  const RememberedSet::Entries& remembered = heap.remembered.take();
+  for (Cell* cell : remembered.cells) arm_barrier(cell);
+  for (const BlockIndex index : remembered.blocks)
+    heap.pool.slots().clear_groups(BlockPool::first_word(index), kWordsPerBlock);
+  heap.old_listed.insert(heap.old_listed.end(), heap.young_listed.begin(), heap.young_listed.end());
+  heap.young_listed.clear();
   return heap.old_space.bytes() - old_bytes;
+}
+
+size_t promote_pretenured(HeapState& heap, std::span<const BlockIndex> blocks) {
+  for (const BlockIndex index : blocks) {
+    heap.pool.for_each_cell(index, [&](Cell* cell) { heap.remembered.add_cell(cell); });
+    heap.old_space.adopt_full(index);
+  }
+  return blocks.size() * kBlockSize;
 }
 
 }  // namespace shoal::gc

@@ -58,6 +58,9 @@ SHOAL_INLINE bool try_store(Runtime& rt, PropertySite& site, Value base, Value v
   Cell* owner = base.cell();
   Value* slot = &base.as<Object>()->word(entry->slot);
   if (entry->action == Action::AddInline) {
+    // An old object takes the slow path, which has the barrier for its shape.
+    if (owner->needs_barrier()) [[unlikely]]
+      return false;
     owner->shape_id = entry->operand.as<Shape>()->id;
   } else if (entry->action == Action::StoreOverflow) [[unlikely]] {
     owner = base.as<Object>()->overflow;

@@ -2,6 +2,7 @@
 
 #include "base/event_log.h"
 #include "jit/code_registry.h"
+#include "runtime/shape_tree.h"
 
 namespace shoal::jit {
 namespace {
@@ -22,6 +23,24 @@ event::Place Code::place() const { return function()->place_of(loop_header.value
 
 void Code::trace(gc::Visitor& visitor) const {
   for (Cell* cell : constants) visitor.visit_pinned(cell);
+}
+
+void Code::trace_weakly(gc::Visitor& visitor) const {
+  if (!visitor.is_major()) return trace(visitor);
+  for (Cell* cell : constants) {
+    if (cell->is<Shape>()) {
+      visit_mentioned_shape(visitor, cell);
+    } else if (cell->is<Object>() || cell->is<Context>()) {
+      visitor.visit_weak(cell);
+    } else {
+      visitor.visit_pinned(cell);
+    }
+  }
+}
+
+void Code::prune(gc::WeakVisitor& visitor) {
+  if (!std::ranges::all_of(constants, [&](Cell* cell) { return visitor.update(cell); }))
+    invalidate("an object or a shape that it names has died");
 }
 
 const ExitSite* Code::exit_at(const void* return_address) const {

@@ -23,7 +23,11 @@ class Code final : public Dependent, public std::enable_shared_from_this<Code> {
   ~Code() override;
 
   void invalidate(std::string_view reason) override;
+  // While it is being compiled or is running, it keeps all its constants alive. Otherwise it keeps no object, and is
+  // invalidated when one of them dies.
   void trace(gc::Visitor& visitor) const;
+  void trace_weakly(gc::Visitor& visitor) const;
+  void prune(gc::WeakVisitor& visitor);
 
   FunctionInfo* function() const { return functions[0]; }
   event::Place place() const;
@@ -46,7 +50,7 @@ class Code final : public Dependent, public std::enable_shared_from_this<Code> {
 
   HeatCounters counters;
 
-  Function* sample = nullptr;  // The closure that it was compiled for.
+  Function* sample = nullptr;  // The model of its function's closures.
   std::vector<Cell*> constants;
   std::vector<FunctionInfo*> functions;  // For each inlining.
   std::vector<ir::Origin> call_sites;    // Likewise: where it was inlined.

@@ -35,6 +35,7 @@ class CodeRegistry {
 
   // Made on first use.
   CodeSpace& space();
+  size_t used_bytes() const { return space_ ? space_->used() : 0; }
 
   void install(const std::shared_ptr<Code>& code);
   // Keeps code that nothing enters any more, until it is not running.

@@ -23,8 +23,14 @@ void FunctionRecord::connect(FunctionInfo* function) {
 }
 
 void FunctionRecord::trace(gc::Visitor& visitor) {
-  if (code) code->trace(visitor);
-  for (const auto& [header, entry] : loop_code) entry->trace(visitor);
+  if (code) code->trace_weakly(visitor);
+  for (const auto& [header, entry] : loop_code) entry->trace_weakly(visitor);
+}
+
+// Code that is invalidated leaves the record.
+void FunctionRecord::prune(gc::WeakVisitor& visitor) {
+  if (code) code->prune(visitor);
+  for (auto entry = loop_code.begin(); entry != loop_code.end();) (entry++)->second->prune(visitor);
 }
 
 void expire_loops(FunctionInfo* function) {

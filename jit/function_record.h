@@ -42,6 +42,7 @@ class FunctionRecord final : public CompilerData {
   }
 
   void trace(gc::Visitor& visitor) override;
+  void prune(gc::WeakVisitor& visitor) override;
 
   // Points the function's entries at the best code that it has.
   void connect(FunctionInfo* function);

@@ -28,6 +28,7 @@ class Jit final : public Compiler {
         deoptimizer_(rt, *registry_),
         optimizer_(rt, registry_, deoptimizer_) {
     if (!rt.options.uses(Tier::Interpreter)) rt.interpreter_entry = enter_through_baseline;
+    rt.heap.set_code_measure([registry = registry_.get()] { return registry->used_bytes(); });
     rt.heap.add_roots([this](gc::Visitor& visitor) {
       optimizer_.trace(visitor);
       const Code* last = nullptr;

@@ -89,8 +89,8 @@ std::unique_ptr<CompileJob> Optimizer::build(BuildRequest request) {
   request.policies = &experiment_->policies;
   prepare_to_watch(*job, function);
 
-  Dependencies& dependencies = job->dependencies = {.cells = {request.function}};
-  rt_.heap.make_immovable(code.sample = request.function);
+  Dependencies& dependencies = job->dependencies = {.cells = {function}};
+  code.sample = model_of(rt_, request.function);
   code.convention = build_graph(rt_, request, *job->graph, dependencies);
   code.constants.assign(dependencies.cells.begin(), dependencies.cells.end());
   code.functions = dependencies.functions;

@@ -96,6 +96,7 @@ void add_lazy_properties(Runtime& rt, Realm& realm, Object* object, std::span<co
   Dictionary& dictionary = *dictionary_shape(rt.shape_of(object))->dictionary;
   dictionary.rows = rows;
   dictionary.realm = &realm;
+  rt.heap.marking_barrier(&realm);
   for (size_t index = 0; index < rows.size(); ++index) {
     Attributes attributes = rows[index].attributes;
     if (rows[index].kind == BuiltinProperty::Kind::Accessor) attributes.bits |= Attributes::kAccessor;

@@ -38,7 +38,7 @@ SHOAL_INLINE bool try_shared_store(Runtime& rt, Value target, PropertyKey name, 
       !entry->type.admit(value))
     return false;
   auto* object = target.as<Object>();
-  if (entry->action == Action::AddInline) object->shape_id = entry->operand.as<Shape>()->id;
+  if (entry->action == Action::AddInline) rt.store_shape(object, entry->operand.as<Shape>()->id);
   rt.store(object, object->word(entry->slot), value);
   return true;
 }

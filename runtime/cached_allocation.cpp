@@ -12,8 +12,8 @@ namespace {
 
 // What `{}` leaves room for.
 constexpr uint32_t kEmptyLiteralCapacity = 4;
-// CallSite has 24 bits for one.
-constexpr size_t kMaxAllocationSites = 1 << 24;
+// CallSite has 23 bits for one.
+constexpr size_t kMaxAllocationSites = 1 << 23;
 
 uint32_t make_allocation_site(Runtime& rt) {
   if (rt.allocation_sites.size() == kMaxAllocationSites) return 0;
@@ -72,8 +72,8 @@ Object* create_object_literal(Runtime& rt, FunctionInfo* owner, LiteralSite& sit
 Array* create_array_literal(Runtime& rt, FunctionInfo* owner, LiteralSite& site, std::span<const Value> values) {
   if (!site.shape) site.allocation_site = make_allocation_site(rt);
   const ElementsKind kind = learn_kind(rt, site.allocation_site, kind_for(values, ElementsKind::PackedInt32));
-  // The realm keeps this shape alive.
   site.shape = owner->realm->array_shape(kind);
+  rt.heap.marking_barrier(site.shape);
   Array* array = make_array(rt, site.shape, values);
   array->allocation_site = site.allocation_site;
   return array;

@@ -27,7 +27,7 @@ SHOAL_INLINE Result<PropertyKey> as_name(Runtime& rt, FunctionInfo* owner, Prope
       (key.is_string() && (key.as<String>()->flags & (String::kInterned | String::kArrayIndex)) == String::kInterned);
   const PropertyKey name = is_name ? std::bit_cast<PropertyKey>(key) : TRY(to_property_key(rt, key));
   if (is_megamorphic(site)) return name;
-  if (is_name && site.state == PropertySite::State::Uninitialized) site.key = name;
+  if (is_name && site.state == PropertySite::State::Uninitialized) rt.store(owner, site.key, name);
   if (!is_name || site.key != name) make_megamorphic(rt, owner, site, name);
   return name;
 }

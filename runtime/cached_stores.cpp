@@ -19,7 +19,7 @@ SHOAL_INLINE bool try_store(Runtime& rt, const CacheEntry& entry, Value target, 
   } else {
     object->overflow->set(rt, entry.slot, value);
   }
-  if (entry.action >= Action::AddInline) object->shape_id = entry.operand.as<Shape>()->id;
+  if (entry.action >= Action::AddInline) rt.store_shape(object, entry.operand.as<Shape>()->id);
   return true;
 }
 

@@ -93,6 +93,8 @@ inline constexpr ShapeId kBigIntShape = 3;
 inline constexpr ShapeId kNumberShape = 4;
 inline constexpr ShapeId kBooleanShape = 5;
 inline constexpr ShapeId kNullishShape = 6;
+// No value has this one. It takes the place of a shape that has died in an inline cache, and is deprecated.
+inline constexpr ShapeId kDeadShape = 7;
 
 // A subclass says which kinds it covers with `kKind`, or else with `static bool has_kind(CellKind)`.
 struct Cell : gc::Cell {

@@ -23,7 +23,8 @@ void trace_shape(gc::Cell* cell, gc::Visitor& visitor) {
 }
 
 void prune_shape(gc::Cell* cell, gc::WeakVisitor& visitor) {
-  if (auto* shape = static_cast<Shape*>(cell); !shape->is_dictionary) tree_shape(shape)->prune(visitor);
+  auto* shape = static_cast<Shape*>(cell);
+  shape->is_dictionary ? dictionary_shape(shape)->prune(visitor) : tree_shape(shape)->prune(visitor);
 }
 
 void finalize_shape(gc::Cell* cell) {
@@ -64,7 +65,9 @@ void set_runtime_layouts(gc::Heap& heap) {
   set(CellKind::PropertyCell,
       {.raw_begin = word(offsetof(PropertyCell, field)),
        .raw_end = kToEnd,
-       .trace = [](gc::Cell* cell, gc::Visitor& visitor) { trace(static_cast<PropertyCell*>(cell)->field, visitor); }});
+       .trace = [](gc::Cell* cell, gc::Visitor& visitor) { trace(static_cast<PropertyCell*>(cell)->field, visitor); },
+       .prune = [](gc::Cell* cell,
+                   gc::WeakVisitor& visitor) { prune(static_cast<PropertyCell*>(cell)->field, visitor); }});
   set(CellKind::Shape,
       {.raw_begin = 1, .raw_end = kToEnd, .trace = trace_shape, .finalize = finalize_shape, .prune = prune_shape});
   set(CellKind::Assumption, {.raw_begin = 1,

@@ -13,6 +13,8 @@ Context* Context::make(Runtime& rt, ScopeInfo* scope, Context* parent) {
   auto* context = allocate_cell<Context>(rt, 0, sizeof(Context) + scope->slot_count * sizeof(Value));
   context->parent = parent;
   context->scope = scope;
+  if (scope->context_count == 1 || scope->only_context) [[unlikely]]
+    rt.store(scope, scope->only_context, scope->context_count == 1 ? context : nullptr);
   return context;
 }
 

@@ -14,6 +14,8 @@ namespace frontend {
 struct ScopeDescription;
 }
 
+struct Context;
+
 // What all contexts of one scope share. Never moves.
 struct ScopeInfo : Cell {
   static constexpr CellKind kKind = CellKind::ScopeInfo;
@@ -24,6 +26,8 @@ struct ScopeInfo : Cell {
   uint32_t context_count;
   // Made by the compiler when it does so. The second context breaks it.
   Assumption* has_one_context;
+  // That one context, which this does not keep alive. Else null.
+  Context* only_context;
 };
 
 struct Context : Cell {

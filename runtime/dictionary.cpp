@@ -16,7 +16,7 @@ DictionaryShape* switch_to_new_shape(Runtime& rt, Object* object, const char* re
   auto* shape = static_cast<DictionaryShape*>(allocate_shape(rt, *old_shape, sizeof(DictionaryShape)));
   shape->is_dictionary = true;
   old_shape->note_departure();
-  object->shape_id = shape->id;
+  rt.store_shape(object, shape->id);
   rt.events().report([&] {
     using Kind = event::ShapeChanged::Kind;
     return event::ShapeChanged{old_shape->is_dictionary ? Kind::DictionaryChange : Kind::Dictionary, old_shape->id,
@@ -65,6 +65,11 @@ void DictionaryShape::trace(gc::Visitor& visitor) {
   for (TreeShape*& root : dictionary->roots) visitor.visit(root);
   visitor.visit(dictionary->chain_unchanged);
   visitor.visit(dictionary->realm);
+}
+
+void DictionaryShape::prune(gc::WeakVisitor& visitor) {
+  if (!dictionary) return;
+  for (Property& property : dictionary->table.entries()) shoal::prune(property.field, visitor);
 }
 
 DictionaryShape* make_dictionary(Runtime& rt, Object* object) {
@@ -118,6 +123,7 @@ Property& append_to_dictionary(Runtime& rt, Object* object, PropertyKey key, Att
   grow_overflow(rt, object, overflow_capacity_for(slot + 1));
   Property& property = shape->dictionary->table.append(
       {.key = key, .attributes = attributes, .storage = Storage::Computed, .slot = slot});
+  rt.heap.marking_barrier(key.cell());
   update_counts(shape);
   return property;
 }

@@ -40,6 +40,7 @@ struct DictionaryShape : ShapeBase {
 
   void rely_on(Reliance level) { reliance = std::max(reliance, level); }
   void trace(gc::Visitor& visitor);
+  void prune(gc::WeakVisitor& visitor);
 
   // Null once the shape has been replaced.
   std::unique_ptr<Dictionary> dictionary;

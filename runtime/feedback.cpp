@@ -2,28 +2,55 @@
 
 #include "runtime/function_info.h"
 #include "runtime/runtime.h"
+#include "runtime/shape_tree.h"
 
 namespace shoal {
+namespace {
 
-void CallSite::record(Runtime& rt, FunctionInfo* owner, Callable* callee) {
-  if (state == State::Uninitialized) {
-    state = State::OneTarget;
-    target = callee;
-    rt.heap.write_barrier(owner);
-  } else if (state != State::Megamorphic && callee != target) {
-    if (state == State::StandIn && callee == target->as<Function>()->info()->stands_in_for) return;
-    const bool is_same_function = callee->is<Function>() && callee->executable == target->executable;
-    state = is_same_function ? State::OneFunction : State::Megamorphic;
-    if (!is_same_function) target = nullptr;
-  }
+bool changes_shape(const CacheEntry& entry) {
+  using enum CacheEntry::Action;
+  return entry.action == AddInline || entry.action == AddOverflow ||
+         (entry.action == StoreElement && boxing::points_to_cell(entry.operand.bits()));
 }
 
-void trace(CallSite& site, gc::Visitor& visitor) { visitor.visit(site.target); }
+}  // namespace
+
+void CallSite::record(Runtime& rt, FunctionInfo* owner, Callable* callee) {
+  if (state == State::Megamorphic || callee == target) return;
+  if (state == State::StandIn && callee == target->as<Function>()->info()->stands_in_for) return;
+  if (state == State::Uninitialized && !(has_lost_target && callee->is<Function>())) {
+    state = State::OneTarget;
+    target = callee;
+  } else if (callee->is<Function>() && (!target || callee->executable == target->executable)) {
+    if (state == State::OneFunction) return;
+    state = State::OneFunction;
+    target = model_of(rt, callee->as<Function>());
+  } else {
+    state = State::Megamorphic;
+    target = nullptr;
+  }
+  rt.heap.write_barrier(owner);
+}
+
+void trace(CallSite& site, gc::Visitor& visitor) {
+  site.state == CallSite::State::StandIn ? visitor.visit(site.target) : visitor.visit_weak(site.target);
+}
+
+void prune(CallSite& site, gc::WeakVisitor& visitor) {
+  if (!site.target || visitor.update(site.target)) return;
+  site.target = nullptr;
+  site.state = CallSite::State::Uninitialized;
+  site.has_lost_target = true;
+}
 
 void trace(ConstructSite& site, gc::Visitor& visitor) {
-  visitor.visit(site.new_target);
-  visitor.visit(site.initial_shape);
+  visitor.visit_weak(site.new_target);
+  if (visitor.is_major()) visit_mentioned_shape(visitor, site.initial_shape);
   visitor.visit(site.prototype_unchanged);
+}
+
+void prune(ConstructSite& site, gc::WeakVisitor& visitor) {
+  if (site.new_target && !(visitor.update(site.new_target) && visitor.update(site.initial_shape))) site = {};
 }
 
 void trace(GlobalSite& site, gc::Visitor& visitor) { visitor.visit(site.cell); }
@@ -33,13 +60,26 @@ void trace(LiteralSite& site, gc::Visitor& visitor) { visitor.visit(site.shape);
 void trace(PropertySite& site, gc::Visitor& visitor) {
   for (uint32_t index = 0; index < site.entry_count; ++index) {
     CacheEntry& entry = site.entry(index);
-    visitor.visit_word(reinterpret_cast<uint64_t&>(entry.operand));
+    visitor.visit_weak_word(reinterpret_cast<uint64_t&>(entry.operand));
     if (!visitor.is_major()) continue;
-    visitor.visit_shape(entry.shape);
-    visitor.visit_shape(entry.type.shape);
+    visit_mentioned_shape(visitor, visitor.shape(entry.shape));
+    visit_mentioned_shape(visitor, visitor.shape(entry.type.shape));
+    if (changes_shape(entry)) visit_mentioned_shape(visitor, entry.operand.cell());
     visitor.visit(entry.condition);
   }
   visitor.visit_word(reinterpret_cast<uint64_t&>(site.key));
+}
+
+// An entry may be in use across this collection, so none moves, and one whose shape lives on stays usable.
+void prune(PropertySite& site, gc::WeakVisitor& visitor) {
+  for (uint32_t index = 0; index < site.entry_count; ++index) {
+    CacheEntry& entry = site.entry(index);
+    if (!visitor.is_shape_alive(entry.shape) || !visitor.update_word(reinterpret_cast<uint64_t&>(entry.operand))) {
+      entry = {.shape = kDeadShape, .action = CacheEntry::Action::Generic};
+    } else if (entry.type.shape && !visitor.is_shape_alive(entry.type.shape)) {
+      entry.type = {entry.type.types - types::kObject};
+    }
+  }
 }
 
 void release(PropertySite& site) { delete[] std::exchange(site.rest, nullptr); }

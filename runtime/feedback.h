@@ -40,10 +40,10 @@ struct CallSite {
   using Operand = bytecode::operand::CallSite;
 
   enum class State : uint8_t {
-    Uninitialized,
-    OneTarget,    // `target` is the Callable.
-    OneFunction,  // Several closures of one function; `target` is the first.
-    StandIn,      // One native method; `target` is this site's stand-in for it. See stand_ins.h.
+    Uninitialized,  // Also once its target has died.
+    OneTarget,      // `target` is the Callable.
+    OneFunction,    // Several closures of one function; `target` is their model.
+    StandIn,        // One native method; `target` is this site's stand-in for it. See stand_ins.h.
     Megamorphic,
   };
 
@@ -54,7 +54,9 @@ struct CallSite {
   uint32_t count;
   State state;
   // For a site that calls Array: see Array::allocation_site.
-  uint32_t allocation_site : 24;
+  uint32_t allocation_site : 23;
+  // So it has seen more than one closure, if it sees any again.
+  uint32_t has_lost_target : 1;
 };
 
 // Remembers the last new.target that was a Function, and its Instances.
@@ -153,12 +155,15 @@ struct PropertySite {
   bool saw_large_uint32;  // An element of a Uint32Array that is no int32.
 };
 
-// For the trace hook and the finalizer of the FunctionInfo that owns a site.
+// For the hooks of the FunctionInfo that owns a site. A site keeps no object alive, and forgets those that die.
 void trace(CallSite& site, gc::Visitor& visitor);
 void trace(ConstructSite& site, gc::Visitor& visitor);
 void trace(GlobalSite& site, gc::Visitor& visitor);
 void trace(LiteralSite& site, gc::Visitor& visitor);
 void trace(PropertySite& site, gc::Visitor& visitor);
+void prune(CallSite& site, gc::WeakVisitor& visitor);
+void prune(ConstructSite& site, gc::WeakVisitor& visitor);
+void prune(PropertySite& site, gc::WeakVisitor& visitor);
 void release(PropertySite& site);
 
 template <typename T>

@@ -139,6 +139,7 @@ void trace_function_info(Cell* cell, gc::Visitor& visitor) {
   visitor.visit(info->script);
   visitor.visit(info->closure_shape);
   visitor.visit(info->stands_in_for);
+  visitor.visit(info->model);
   if (info->compiler_data) info->compiler_data->trace(visitor);
   if (!info->is_compiled()) return;
   const FunctionCode& code = *info->code;
@@ -148,6 +149,24 @@ void trace_function_info(Cell* cell, gc::Visitor& visitor) {
   if (!visitor.is_major()) return;
   for (ScopeInfo*& scope : std::span(info->scopes, code.scopes.size())) visitor.visit(scope);
   for (FunctionInfo*& inner : std::span(info->functions, code.functions.size())) visitor.visit(inner);
+}
+
+void prune_function_info(gc::Cell* cell, gc::WeakVisitor& visitor) {
+  auto* info = static_cast<FunctionInfo*>(cell);
+  if (!info->is_compiled()) return;
+  if (info->compiler_data) info->compiler_data->prune(visitor);
+  for_each_site_with_cells(info, [&](auto& site) {
+    if constexpr (requires { prune(site, visitor); }) prune(site, visitor);
+  });
+}
+
+void trace_scope(gc::Cell* cell, gc::Visitor& visitor) {
+  visitor.visit(static_cast<ScopeInfo*>(cell)->has_one_context);
+  visitor.visit_weak(static_cast<ScopeInfo*>(cell)->only_context);
+}
+
+void prune_scope(gc::Cell* cell, gc::WeakVisitor& visitor) {
+  if (auto* scope = static_cast<ScopeInfo*>(cell); !visitor.update(scope->only_context)) scope->only_context = nullptr;
 }
 
 void finalize_function_info(FunctionInfo* info) {
@@ -168,8 +187,9 @@ ptrdiff_t external_size(const Script& script) {
 
 void set_code_layouts(Runtime& rt) {
   const auto set_layout = [&](CellKind kind, decltype(gc::CellLayout::trace) trace,
-                              decltype(gc::CellLayout::finalize) finalize) {
-    rt.heap.set_layout(static_cast<uint8_t>(kind), {1, gc::CellLayout::kToEnd, trace, finalize});
+                              decltype(gc::CellLayout::finalize) finalize,
+                              decltype(gc::CellLayout::prune) prune = nullptr) {
+    rt.heap.set_layout(static_cast<uint8_t>(kind), {1, gc::CellLayout::kToEnd, trace, finalize, prune});
   };
   set_layout(
       CellKind::Script, [](gc::Cell* cell, gc::Visitor& visitor) { visitor.visit(static_cast<Script*>(cell)->origin); },
@@ -179,9 +199,8 @@ void set_code_layouts(Runtime& rt) {
         std::destroy_at(script);
       });
   set_layout(
-      CellKind::ScopeInfo,
-      [](gc::Cell* cell, gc::Visitor& visitor) { visitor.visit(static_cast<ScopeInfo*>(cell)->has_one_context); },
-      [](gc::Cell* cell) { std::destroy_at(&static_cast<ScopeInfo*>(cell)->description); });
+      CellKind::ScopeInfo, trace_scope,
+      [](gc::Cell* cell) { std::destroy_at(&static_cast<ScopeInfo*>(cell)->description); }, prune_scope);
   set_layout(
       CellKind::FunctionInfo,
       [](gc::Cell* cell, gc::Visitor& visitor) { trace_function_info(static_cast<Cell*>(cell), visitor); },
@@ -189,10 +208,28 @@ void set_code_layouts(Runtime& rt) {
         auto* info = static_cast<FunctionInfo*>(cell);
         finalize_function_info(info);
         std::destroy_at(info);
-      });
+      },
+      prune_function_info);
   set_layout(
       CellKind::Module, [](gc::Cell* cell, gc::Visitor& visitor) { static_cast<Module*>(cell)->trace(visitor); },
       [](gc::Cell* cell) { std::destroy_at(static_cast<Module*>(cell)); });
+}
+
+Function* model_of(Runtime& rt, Function* closure) {
+  FunctionInfo* info = closure->info();
+  if (info->model) return info->model;
+  const gc::NoCollectionScope no_collection(rt.heap);
+  auto* model = allocate_fixed<Function>(rt, info->closure_shape->id);
+  model->executable = info;
+  Context** link = &model->context;
+  for (*link = closure->context; *link && (*link)->parent; link = &(*link)->parent) {
+    auto* outline = allocate_fixed<Context>(rt);
+    outline->parent = (*link)->parent;
+    outline->scope = (*link)->scope;
+    *link = outline;
+  }
+  rt.store(info, info->model, model);
+  return model;
 }
 
 Script* Script::make(Runtime& rt, std::string name, std::u16string source) {

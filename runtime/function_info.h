@@ -38,6 +38,7 @@ class CompilerData {
  public:
   virtual ~CompilerData() = default;
   virtual void trace(gc::Visitor& visitor) = 0;
+  virtual void prune(gc::WeakVisitor& visitor) = 0;
 };
 
 // The most parameters that optimized code passes in registers to a function it knows.
@@ -91,11 +92,16 @@ struct FunctionInfo : Executable {
 
   Shape* closure_shape;
   NativeFunction* stands_in_for;  // Usually null: see stand_ins.h.
+  Function* model;                // Null until model_of makes it.
   Script* script;
   std::shared_ptr<const bytecode::FunctionDescription> description;
   std::shared_ptr<const bytecode::FunctionCode> code;
   std::unique_ptr<CompilerData> compiler_data;
 };
+
+// A closure that stands for all those of its function, so that feedback and compiled code need keep none of them alive.
+// It is never called. Its contexts have the right scopes but no variables. Never collects.
+Function* model_of(Runtime& rt, Function* closure);
 
 // For Script, FunctionInfo, ScopeInfo and Module.
 void set_code_layouts(Runtime& rt);

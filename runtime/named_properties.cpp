@@ -22,7 +22,7 @@ constexpr size_t kMaxComputedTransitions = 128;
 void set_shape(Runtime& rt, Object* object, TreeShape* shape) {
   if (shape->id == object->shape_id) return;
   tree_shape(rt.shape_of(object))->note_departure();
-  object->shape_id = shape->id;
+  rt.store_shape(object, shape->id);
 }
 
 void store_in_slot(Runtime& rt, Object* object, const Property& property, Value value) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/tier.h"
+#include "gc/options.h"
 
 namespace shoal {
 
@@ -48,6 +49,7 @@ struct Options {
   // Memory
   std::optional<size_t> max_old_space_bytes;
   std::optional<size_t> max_semi_space_bytes;
+  gc::Switches collector;
   size_t stack_bytes = size_t{4} << 20;
   size_t code_space_bytes = size_t{256} << 20;
 

@@ -67,7 +67,8 @@ bool inherits_no_keys(Runtime& rt, Shape* shape) {
   for (Object* object = shape->prototype; object; object = rt.shape_of(object)->prototype) {
     if (has_enumerable_keys(rt, object)) return false;
   }
-  if (!shape->is_dictionary) tree_shape(shape)->no_inherited_keys = cached::prototype_chain_unchanged(rt, shape);
+  if (!shape->is_dictionary)
+    rt.store(shape, tree_shape(shape)->no_inherited_keys, cached::prototype_chain_unchanged(rt, shape));
   return true;
 }
 

@@ -17,6 +17,7 @@ Realm* Realm::make(Runtime& rt) {
   scope->context_count = 1;
   auto* context = allocate_fixed<Context>(rt);
   context->scope = scope;
+  rt.store(scope, scope->only_context, context);
   rt.store(realm, realm->empty_context, context);
 
   rt.store(realm, realm->lexical_globals, make_object(rt, static_cast<Object*>(nullptr)));

@@ -15,21 +15,44 @@ namespace {
 
 gc::HeapOptions heap_options(const Options& options) {
   const gc::HeapOptions defaults;
+  gc::Switches switches = options.collector;
+  if (options.predictable) switches.threads = 0;
   return {.max_old_space_bytes = options.max_old_space_bytes.value_or(defaults.max_old_space_bytes),
           .max_semi_space_bytes = options.max_semi_space_bytes.value_or(defaults.max_semi_space_bytes),
           .stress_interval = options.stress_gc,
-          .verify = options.verify};
+          .verify = options.verify,
+          .switches = switches};
+}
+
+event::Collected event_for(const gc::CollectionReport& report) {
+  using gc::HeapSizes;
+  const auto space = [&](std::string_view name, size_t HeapSizes::* bytes) {
+    return event::Collected::Space{name, report.before.*bytes, report.after.*bytes};
+  };
+  const gc::MarkingReport& marking = report.marking;
+  return {report.kind == gc::CollectionKind::Major,
+          report.pause_ms,
+          report.before.cell_bytes(),
+          report.after.cell_bytes(),
+          {space("young", &HeapSizes::young_bytes), space("old", &HeapSizes::old_bytes),
+           space("data", &HeapSizes::data_bytes), space("fixed", &HeapSizes::fixed_bytes),
+           space("large", &HeapSizes::large_bytes), space("code", &HeapSizes::code_bytes),
+           space("external", &HeapSizes::external_bytes)},
+          report.threads,
+          report.compacted_bytes,
+          {marking.steps, marking.steps_ms, marking.longest_step_ms, marking.background_ms}};
 }
 
 // They must be the first shapes, to get the ids that cell.h promises.
 void make_primitive_shapes(Runtime& rt) {
   for (const CellKind kind : {CellKind::FlatString, CellKind::Symbol, CellKind::BigInt, CellKind::Record,
-                              CellKind::Record, CellKind::Record}) {
+                              CellKind::Record, CellKind::Record, CellKind::Record}) {
     const Shape like{.object_kind = kind, .elements_kind = ElementsKind::Exotic};
     auto* shape = static_cast<TreeShape*>(allocate_shape(rt, like, sizeof(TreeShape)));
     rt.state().primitive_shapes.push_back(shape->root = shape);
   }
-  SHOAL_CHECK(rt.state().primitive_shapes.back()->id == kNullishShape);
+  SHOAL_CHECK(rt.state().primitive_shapes.back()->id == kDeadShape);
+  rt.shape(kDeadShape)->is_deprecated = true;
 }
 
 void make_names(Runtime& rt) {
@@ -73,17 +96,7 @@ Runtime::Runtime(const Options& engine_options)
     state_->store_cache.clear();
     std::erase_if(state_->functions_to_report, [&](FunctionInfo* function) { return !visitor.update(function); });
   });
-  heap.set_observer([this](const gc::CollectionReport& report) {
-    events_->report([&] {
-      return event::Collected{report.kind == gc::CollectionKind::Major,
-                              report.pause_ms,
-                              report.before.young_bytes + report.before.old_bytes,
-                              report.after.young_bytes + report.after.old_bytes,
-                              {{"young", report.before.young_bytes, report.after.young_bytes},
-                               {"old", report.before.old_bytes, report.after.old_bytes},
-                               {"external", report.before.external_bytes, report.after.external_bytes}}};
-    });
-  });
+  heap.set_observer([this](const gc::CollectionReport& report) { events_->report([&] { return event_for(report); }); });
 
   const gc::NoCollectionScope scope(heap);
   make_primitive_shapes(*this);

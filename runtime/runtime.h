@@ -62,6 +62,7 @@ class Runtime {
     field = value;
     heap.write_barrier(owner, &field);
   }
+  void store_shape(Cell* object, ShapeId id) { store(object, object->shape_id, id); }
 
   // For native code that recurses without calling a function.
   Result<void> check_stack() {

@@ -44,8 +44,19 @@ void end_constancy(Field& field) {
 }
 
 void trace(Field& field, gc::Visitor& visitor) {
-  visitor.visit_shape(field.type.shape);
+  visit_mentioned_shape(visitor, visitor.shape(field.type.shape));
   visitor.visit(field.unchanged);
+}
+
+// Code that relies on the shape mentions it too, and so goes with it.
+void prune(Field& field, gc::WeakVisitor& visitor) {
+  if (field.type.shape && !visitor.is_shape_alive(field.type.shape)) field.type.shape = 0;
+}
+
+void visit_mentioned_shape(gc::Visitor& visitor, gc::Cell* cell) {
+  auto* shape = static_cast<Shape*>(cell);
+  // A dictionary's current shape is of use only to its one object.
+  if (shape && (!shape->is_dictionary || shape->is_deprecated)) visitor.visit_dependent(shape->prototype, shape);
 }
 
 ShapeBase* allocate_shape(Runtime& rt, const Shape& like, size_t bytes) {

@@ -214,6 +214,7 @@ void TreeShape::trace(gc::Visitor& visitor) {
 }
 
 void TreeShape::prune(gc::WeakVisitor& visitor) {
+  shoal::prune(added.field, visitor);
   if (!visitor.update(only_transition)) only_transition = nullptr;
   if (!transitions) return;
   std::erase_if(*transitions, [&](std::pair<uint64_t, TreeShape*> entry) { return !visitor.update(entry.second); });

@@ -111,5 +111,10 @@ void end_constancy(Field& field);
 // Breaks the field's assumption.
 void notify_watchers(Field& field, std::string_view reason);
 void trace(Field& field, gc::Visitor& visitor);
+void prune(Field& field, gc::WeakVisitor& visitor);
+
+// For a shape that a cache, a field's type or compiled code mentions, and that its holder forgets if it dies. It stays
+// only while objects could still come to have it, which is while its prototype lives.
+void visit_mentioned_shape(gc::Visitor& visitor, gc::Cell* shape);
 
 }  // namespace shoal

@@ -30,6 +30,7 @@ MODES: dict[str, list[str]] = {
     "default": [],
     "eager": ["--eager"],
     "stress-gc": ["--stress-gc=29", "--verify"],
+    "stress-gc-eager": ["--stress-gc=101", "--verify", "--eager", "--max-tier=quick"],
     "stress-deopt": ["--eager", "--stress-deopt=7"],
     "small-code-space": ["--eager", "--max-tier=quick", "--code-space-size=256"],
     **{tiers: [f"--tiers={tiers}", *WARM]

@@ -260,9 +260,11 @@ class Lowering {
   Node* store_with_barrier(const Node* store) {
     Node* cell = store->base();
     Node* value = store->input(1);
-    if (cell->rep() != Rep::Tagged || value->rep() != Rep::Tagged || !value->type.may_be(types::kCell) ||
-        std::ranges::count(fresh_, cell->underlying()))
-      return nullptr;
+    // A cell that this code made can only have become old while the code ran, and running code keeps its shapes marked.
+    const bool is_reference = store->access() == kShapeAccess
+                                  ? !cell->underlying()->is(Op::New)
+                                  : value->rep() == Rep::Tagged && value->type.may_be(types::kCell);
+    if (cell->rep() != Rep::Tagged || !is_reference || std::ranges::count(fresh_, cell->underlying())) return nullptr;
 
     Node* slot = a_.add(Op::Add, {bits(cell), a_.int64(store->access().offset)});
     if (Node* index = store->index()) {

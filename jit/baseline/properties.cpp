@@ -277,6 +277,9 @@ void BaselineCompiler::emit_store(const op::StaNamedProperty& instruction) {
         [&](Action action) {
           if (action == Action::AddInline) {
             jump_unless_applies(slow);
+            // An old object takes the slow path, which has the barrier for its shape.
+            test(byte_ptr(rcx, offsetof(Cell, gc_flags)), Cell::kNeedsBarrier);
+            jnz(slow);
             mov(rdx, kOperand);
             mov(edx, ptr(rdx, offsetof(Shape, id)));
             mov(ptr(rcx, offsetof(Cell, shape_id)), edx);

@@ -37,7 +37,7 @@ Node* Builder::frame_state(bool is_in_call) {
   // The interpreter finds its code through the callee, for which any closure will do.
   const bool needs_own_callee = live.contains(index_of(Register::Callee)) || !callee_.sample;
   ir::Frame frame{{inlining_, instruction_.offset()}, is_in_call, {index_of(Register::Callee)}};
-  std::vector<Node*> values = {needs_own_callee ? callee_.node : heap_.constant(callee_.sample)};
+  std::vector<Node*> values = {needs_own_callee ? callee_.node : heap_.constant(model_of(rt_, callee_.sample))};
   for (uint32_t i = 1; i < registers_.size(); ++i) {
     if (!live.contains(i) || registers_[i]->is_constant(boxing::kUndefined)) continue;
     frame.registers.push_back(i == analysis_.accumulator() ? ir::Frame::kAccumulator : i);

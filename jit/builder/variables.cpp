@@ -49,13 +49,13 @@ Node* Builder::know_context(Node* context, Context* sample) {
   if (!sample) return context;
   ScopeInfo* scope = sample->scope;
   if (!scope) return heap_.constant(sample);
-  if (scope->context_count != 1) {
+  if (scope->context_count != 1 || !scope->only_context) {
     building_.contexts[context].sample = sample;
     return context;
   }
   if (!scope->has_one_context) rt_.store(scope, scope->has_one_context, Assumption::make(rt_));
   heap_.assume(scope->has_one_context);
-  return heap_.constant(sample);
+  return heap_.constant(scope->only_context);
 }
 
 Node* Builder::parent_of(Node* context) {

@@ -106,6 +106,10 @@ class Parser {
     app_.add_flag_callback(name, [&] { target = true; }, help);
   }
 
+  void turn_off(const char* name, bool& target, const char* help) {
+    app_.add_flag_callback(name, [&] { target = false; }, help);
+  }
+
   // May be given several times.
   CLI::Option* option(const char* name, const char* value, const char* help, std::function<void(std::string)> take) {
     const auto take_all = [take = std::move(take)](const CLI::results_t& values) {
@@ -235,6 +239,18 @@ class Parser {
            10);
     option("--code-cache", "DIR", "Keep bytecode in DIR between runs",
            [&](std::string folder) { command_.code_cache = std::move(folder); });
+
+    group("Collector");
+    gc::Switches& collector = options_.collector;
+    number("--gc-threads", "N", "Threads beside the program's (default: the spare processors, up to 3)",
+           collector.threads, 0, 64);
+    turn_off("--no-parallel-scavenge", collector.parallel_scavenge, "Scavenge on the program's thread alone");
+    turn_off("--no-concurrent-marking", collector.concurrent_marking, "Do not mark in the background");
+    turn_off("--no-incremental-marking", collector.incremental_marking, "Do not mark in steps to keep up");
+    turn_off("--no-black-allocation", collector.black_allocation, "Trace cells that become old during marking");
+    turn_off("--no-concurrent-sweeping", collector.concurrent_sweeping, "Sweep and unmap in the pause");
+    turn_off("--no-compaction", collector.compaction, "Never move an old cell");
+    turn_off("--no-pretenuring", collector.pretenuring, "Copy cells even from sites whose cells keep surviving");
 
     group("Test hooks");
     flag("--expose-gc", command_.shell.expose_gc, "Define gc()");

@@ -73,7 +73,7 @@ Result<Value> memory_usage(Runtime& rt, const CallInfo& /*call*/) {
   Object* usage = make_object(rt);
   put(rt, usage, "rss", Value::number(std::atoll(statistics.c_str() + statistics.find(' ')) * sysconf(_SC_PAGESIZE)));
   put(rt, usage, "heapTotal", Value::number(sizes.committed_bytes));
-  put(rt, usage, "heapUsed", Value::number(sizes.young_bytes + sizes.old_bytes));
+  put(rt, usage, "heapUsed", Value::number(sizes.cell_bytes()));
   put(rt, usage, "external", Value::number(sizes.external_bytes));
   return usage;
 }

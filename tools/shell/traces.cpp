@@ -74,8 +74,18 @@ std::string text_of(const event::ShapeChanged& e) {
 }
 
 std::string text_of(const event::Collected& e) {
-  return fmt::format("[gc] {}: {:.1f} -> {:.1f} MB, {:.2f} ms", e.is_major ? "major" : "scavenge",
-                     e.bytes_before / kMegabyte, e.bytes_after / kMegabyte, e.milliseconds);
+  std::string text = fmt::format("[gc] {}: {:.1f} -> {:.1f} MB, {:.2f} ms", e.is_major ? "major" : "scavenge",
+                                 e.bytes_before / kMegabyte, e.bytes_after / kMegabyte, e.milliseconds);
+  if (e.threads > 1) text += fmt::format(" on {} threads", e.threads);
+  if (e.compacted_bytes > 0) text += fmt::format(", compacted {:.1f} MB", e.compacted_bytes / kMegabyte);
+  if (e.marking.steps > 0 || e.marking.background_ms > 0) {
+    text += fmt::format(", marked for {:.1f} ms in the background and {:.1f} ms in {} steps", e.marking.background_ms,
+                        e.marking.steps_ms, e.marking.steps);
+  }
+  std::string_view separator = "; ";
+  for (const event::Collected::Space& space : e.spaces)
+    text += fmt::format("{}{} {:.1f}", std::exchange(separator, ", "), space.name, space.bytes_after / kMegabyte);
+  return text;
 }
 
 template <typename... Events>
@@ -114,8 +124,15 @@ void Statistics::listen_to(EventLog& log) {
   log.listen<event::Invalidated>([this](const event::Invalidated&) { ++invalidations_; });
   log.listen<event::Collected>([this](const event::Collected& event) {
     ++(event.is_major ? major_collections_ : scavenges_);
-    pause_ms_ += event.milliseconds;
-    max_pause_ms_ = std::max(max_pause_ms_, event.milliseconds);
+    pause_ms_ += event.milliseconds + event.marking.steps_ms;
+    max_pause_ms_ = std::max({max_pause_ms_, event.milliseconds, event.marking.longest_step_ms});
+    background_marking_ms_ += event.marking.background_ms;
+    compacted_bytes_ += event.compacted_bytes;
+    peak_bytes_.resize(event.spaces.size());
+    for (auto peak = peak_bytes_.begin(); const event::Collected::Space& space : event.spaces) {
+      *peak = {space.name, std::max({peak->second, space.bytes_before, space.bytes_after})};
+      ++peak;
+    }
   });
 }
 
@@ -127,11 +144,17 @@ std::string Statistics::to_text() const {
     text += fmt::format("{:<15}{} compiles, {:.1f} ms, {} bytes\n", kTierNames[tier], totals.compiles,
                         totals.milliseconds, totals.code_bytes);
   }
-  return text + fmt::format(
-                    "osr entries    {}\ndeopts         {}\ninvalidations  {}\nevictions      {}\n"
-                    "gc             {} scavenges, {} major, {:.1f} ms in all, longest pause {:.2f} ms\n",
-                    osr_entries_, deopts_, invalidations_, evictions_, scavenges_, major_collections_, pause_ms_,
-                    max_pause_ms_);
+  text += fmt::format(
+      "osr entries    {}\ndeopts         {}\ninvalidations  {}\nevictions      {}\n"
+      "gc             {} scavenges, {} major, {:.1f} ms in all, longest pause {:.2f} ms\n",
+      osr_entries_, deopts_, invalidations_, evictions_, scavenges_, major_collections_, pause_ms_, max_pause_ms_);
+  if (peak_bytes_.empty()) return text;
+  text += fmt::format("               {:.1f} ms of marking in the background, {:.1f} MB compacted\n",
+                      background_marking_ms_, compacted_bytes_ / kMegabyte);
+  std::string_view separator = "peak MB        ";
+  for (const auto& [space, bytes] : peak_bytes_)
+    text += fmt::format("{}{} {:.1f}", std::exchange(separator, ", "), space, bytes / kMegabyte);
+  return text + '\n';
 }
 
 std::string Statistics::to_json() const {
@@ -146,8 +169,11 @@ std::string Statistics::to_json() const {
        {{"scavenges", scavenges_},
         {"major", major_collections_},
         {"pause_ms", pause_ms_},
-        {"max_pause_ms", max_pause_ms_}}},
+        {"max_pause_ms", max_pause_ms_},
+        {"background_marking_ms", background_marking_ms_},
+        {"compacted_bytes", compacted_bytes_}}},
   };
+  for (const auto& [space, bytes] : peak_bytes_) json["gc"]["peak_bytes"][std::string(space)] = bytes;
   for (size_t tier = static_cast<size_t>(Tier::Baseline); tier < tiers_.size(); ++tier) {
     const std::string name(kTierNames[tier]);
     json["compiles"][name] = tiers_[tier].compiles;

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <string>
+#include <vector>
 
 #include "base/tier.h"
 
@@ -49,6 +50,10 @@ class Statistics {
   uint64_t major_collections_ = 0;
   double pause_ms_ = 0;
   double max_pause_ms_ = 0;
+  double background_marking_ms_ = 0;
+  size_t compacted_bytes_ = 0;
+  // Of each space, as seen by the collections.
+  std::vector<std::pair<std::string_view, size_t>> peak_bytes_;
 };
 
 }  // namespace shoal::shell

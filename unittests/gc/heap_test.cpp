@@ -1,71 +1,10 @@
-#include "gc/heap.h"
-
-#include <gtest/gtest.h>
-
-#include <random>
+// Allocation, scavenging, and major collections that take one pause.
 #include <set>
 
-#include "gc/rooted.h"
+#include "unittests/gc/heap_fixture.h"
 
 namespace shoal::gc {
 namespace {
-
-enum Kind : uint8_t { Values, Bytes, Counted, Table, Holder };
-
-uint64_t& word(Cell* cell, size_t index) { return reinterpret_cast<uint64_t*>(cell)[index]; }
-Cell*& field(Cell* cell, size_t index) { return reinterpret_cast<Cell**>(cell)[index]; }
-uint64_t boxed(uint32_t number) { return boxing::kInt32Tag | number; }
-
-// Runs `function` in frames of its own and wipes them, so that none of its pointers stays on the stack.
-template <typename Function>
-void isolated(Function function) {
-  [&]() __attribute__((noinline)) { function(); }();
-  []() __attribute__((noinline)) {
-    char junk[16384] = {};
-    keep_alive(junk);
-  }();
-}
-
-class HeapTest : public testing::Test {
- protected:
-  explicit HeapTest(const HeapOptions& options = {.verify = true}) : heap(options) {
-    heap.set_layout(Bytes, {.raw_begin = 1, .raw_end = CellLayout::kToEnd});
-    heap.set_layout(Counted, {.raw_begin = 1, .raw_end = 2, .finalize = [](Cell* cell) {
-                                ++*reinterpret_cast<int*>(word(cell, 1));
-                              }});
-    heap.set_layout(Table, {.holds_ephemerons = true});
-    heap.set_layout(Holder, {.raw_begin = 1, .raw_end = 3, .trace = [](Cell* cell, Visitor& visitor) {
-                               visitor.visit(field(cell, 1));
-                               visitor.visit_weak(field(cell, 2));
-                             }});
-  }
-
-  Cell* make(size_t fields, Kind kind = Values) { return heap.allocate(kind, 0, (fields + 1) * kWordSize); }
-  Cell* numbered(uint32_t number) {
-    Cell* cell = make(2);
-    word(cell, 1) = boxed(number);
-    return cell;
-  }
-  Cell* counted() {
-    Cell* cell = make(2, Counted);
-    word(cell, 1) = reinterpret_cast<uint64_t>(&finalized);
-    return cell;
-  }
-  void store(Cell* owner, size_t index, Cell* value) {
-    field(owner, index) = value;
-    heap.write_barrier(owner, &field(owner, index));
-  }
-  void scavenge() {
-    isolated([&] { heap.collect(CollectionKind::Scavenge); });
-  }
-  void major() {
-    isolated([&] { heap.collect(CollectionKind::Major); });
-  }
-
-  int finalized = 0;
-  Heap heap;
-  Rooted<Cell*> root{heap};
-};
 
 TEST_F(HeapTest, ReusedMemoryReadsAsZero) {
   for (int i = 0; i < 300; ++i) {
@@ -288,35 +227,6 @@ TEST_F(SmallNurseryTest, NurseryThatKeepsSurvivingIsPromotedInPlace) {
   uint32_t number = 0;
   for (Cell* cell = root; cell; cell = field(cell, 2)) ASSERT_EQ(word(cell, 1), boxed(number++));
   EXPECT_EQ(number, kLength);
-}
-
-class StressedHeapTest : public HeapTest {
- protected:
-  StressedHeapTest() : HeapTest({.stress_interval = 37, .verify = true}) {}
-};
-
-// Each cell holds its own number, then pairs of a reference and the number that it should lead to.
-TEST_F(StressedHeapTest, RandomGraphStaysIntact) {
-  constexpr size_t kRoots = 200;
-  std::mt19937 random(1);
-  root = make(kRoots);
-  for (uint32_t number = 0; number < 30000; ++number) {
-    const size_t bytes = (2 + 2 * (random() % 100 == 0 ? 1 + random() % 1500 : 1 + random() % 3)) * kWordSize;
-    Cell* cell = random() % 20 ? heap.allocate(Values, 0, bytes) : heap.allocate_fixed(Values, 0, bytes);
-    word(cell, 1) = boxed(number);
-    if (random() % 50 == 0) heap.make_immovable(cell);
-    if (random() % 10 == 0) heap.identity_hash(cell);
-    if (Cell* owner = field(root, 1 + random() % kRoots)) {
-      const size_t pairs = heap.size_of(owner) / kWordSize / 2 - 1;
-      for (size_t i = 2; i < 2 + 2 * pairs; i += 2) {
-        if (field(owner, i)) ASSERT_EQ(word(field(owner, i), 1), word(owner, i + 1));
-      }
-      const size_t index = 2 + 2 * (random() % pairs);
-      store(owner, index, cell);
-      word(owner, index + 1) = boxed(number);
-    }
-    if (random() % 2) store(root, 1 + random() % kRoots, cell);
-  }
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// flags: --allow-natives-syntax --predictable --max-tier=quick --max-semi-space-size=1
+// flags: --allow-natives-syntax --predictable --max-tier=quick --max-old-space-size=8
 // modes: default
 // A program that keeps making hot functions and dropping them levels off in memory.
 let made = 0;
