@@ -9,4 +9,11 @@ gc_test_sanitized = executable(
   cpp_args: sanitize_threads,
   link_args: sanitize_threads,
 )
-test('gc under ThreadSanitizer', gc_test_sanitized, protocol: 'gtest', timeout: 900)
+# Only the tests with threads at work.
+test(
+  'gc under ThreadSanitizer',
+  gc_test_sanitized,
+  args: ['--gtest_filter=-*MarkingTest*:*No[TP]*:*Verified'],
+  protocol: 'gtest',
+  timeout: 900,
+)
