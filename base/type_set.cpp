@@ -9,13 +9,12 @@ struct Name {
 };
 
 // Larger sets come first.
-constexpr Name kNames[] = {
-    {types::kAny, "any"},
-    {types::kValue, "value"},
-    {types::kCell, "cell"},
-    {types::kNumber, "number"},
+constexpr Name kNames[] = {{types::kAny, "any"},
+                           {types::kValue, "value"},
+                           {types::kCell, "cell"},
+                           {types::kNumber, "number"},
 #define X(Name, text) {types::k##Name, text},
-    SHOAL_VALUE_TYPES(X)
+                           SHOAL_VALUE_TYPES(X)
 #undef X
 };
 

@@ -105,20 +105,26 @@ void ControlFlow::find_loops() {
   }
 }
 
+// Wu and Larus, 1994: the chance that one run of a loop's header comes back to it gives the number of iterations.
 void ControlFlow::estimate_frequencies() {
-  constexpr double kIterations = 8;
-  order_[0]->frequency = 1;
-  for (Block* block : order_) {
-    if (block->is_loop_header()) block->frequency *= kIterations;
-    for (Block* next : block->successors) {
-      if (next->index <= block->index) continue;
-      double share = 1.0 / static_cast<double>(block->successors.size());
-      if (block->tail && block->tail->is(Op::Branch)) {
-        share = next->head->is(Op::IfTrue) ? block->tail->probability() : 1 - block->tail->probability();
+  constexpr double kMostIterations = 1000;
+  const auto spread = [](const std::vector<Block*>& blocks) {
+    for (Block* block : blocks) {
+      block->frequency = block == blocks[0] ? 1 : 0;
+      for (const Block* from : block->predecessors) {
+        if (block == blocks[0] || from->index >= block->index) continue;
+        double share = 1.0 / static_cast<double>(from->successors.size());
+        if (from->tail && from->tail->is(Op::Branch))
+          share = block->head->is(Op::IfTrue) ? from->tail->probability() : 1 - from->tail->probability();
+        block->frequency += from->frequency * share * (block->is_loop_header() ? block->loop->iterations : 1);
       }
-      next->frequency += block->frequency * share;
     }
+  };
+  for (Loop& loop : std::views::reverse(loops_)) {
+    spread(loop.blocks);
+    loop.iterations = 1 / std::max(1 - loop.latch()->frequency, 1 / kMostIterations);
   }
+  spread(order_);
 }
 
 void end_block_at(const Block& block, Node* link) {

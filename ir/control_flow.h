@@ -51,6 +51,7 @@ struct Loop {
   Block* header = nullptr;
   Loop* parent = nullptr;
   uint32_t depth = 1;
+  double iterations = 1;       // Estimated, for each entry.
   std::vector<Block*> blocks;  // In order, with those of inner loops.
 };
 

@@ -33,7 +33,10 @@ class Writes {
   void add(const Node* node) {
     const Effect effect = node->info().effect;
     if (effect == Effect::Any) has_call_ = true;
-    if (effect == Effect::Write) classes_.add(static_cast<size_t>(node->access().alias));
+    if (effect == Effect::Write) {
+      classes_.add(static_cast<size_t>(node->access().alias));
+      classes_.add(static_cast<size_t>(enclosing_class(node->access().alias)));
+    }
     if (effect == Effect::Leaf) classes_.add(static_cast<size_t>(node->leaf().writes));
   }
 

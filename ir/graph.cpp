@@ -9,7 +9,7 @@ std::string_view name_of(Rep rep) {
 }
 
 Graph::Graph() : start_(make(Op::Start, Rep::None, {})), end_(make(Op::End, Rep::None, {})) {
-  for (const char* name : {"none", "shape", "engine"}) alias_class(name);
+  for (const char* name : {"none", "shape", "engine", "items", "int32s", "values"}) alias_class(name);
 }
 
 void Graph::keep(Node* node) {

@@ -113,6 +113,7 @@ class Graph {
   RunningPass pass;
   // Hoisted guards have failed here before, so hoist only those that every iteration passes.
   bool is_cautious = false;
+  bool wants_vectors = false;
   bool is_lowered = false;
 
  private:

@@ -30,6 +30,8 @@ class Invariants {
 
   // For a node that has since been pinned in the loop.
   void exclude(const Node* node) { varies_[node] = true; }
+  // For one that is about to leave it. Nothing that uses the node may have been asked about.
+  void include(const Node* node) { varies_[node] = false; }
 
   bool contains(const Node* node) {
     if (!varies_[node].has_value()) {

@@ -17,8 +17,16 @@ namespace shoal::ir {
 
 enum class NodeId : uint32_t {};
 
-// Accesses of different classes never touch the same memory. Graph::alias_class makes the others.
-enum class AliasClass : uint16_t { None, Shape, Engine };
+// Accesses of different classes never touch the same memory, except that a load of Items may read either of the two
+// after it. Graph::alias_class makes the others.
+enum class AliasClass : uint16_t { None, Shape, Engine, Items, Int32s, Values };
+
+constexpr AliasClass enclosing_class(AliasClass alias) {
+  return alias == AliasClass::Int32s || alias == AliasClass::Values ? AliasClass::Items : alias;
+}
+constexpr bool may_alias(AliasClass a, AliasClass b) {
+  return a == b || enclosing_class(a) == b || a == enclosing_class(b);
+}
 
 enum class MemoryType : uint8_t { Int8, Uint8, Int16, Uint16, Int32, Int64, Float32, Float64, Tagged };
 
@@ -55,7 +63,9 @@ struct Leaf {
   // A slow path, whose target keeps the general registers (Clang's preserve_most).
   bool is_cold = false;
   bool may_collect = true;
-  uint32_t padding = 0;
+  // It may be called early, or needlessly, and calling it again with the same arguments does nothing.
+  bool is_repeatable = false;
+  uint8_t padding[3] = {};
 };
 
 // The instruction that a node was built for.

@@ -106,6 +106,7 @@ constexpr Op unchecked(Op op) {
   X(Overflow, "overflow")           \
   X(NegativeZero, "negative-zero")  \
   X(NotAnInteger, "not-an-integer") \
+  X(Precision, "precision")         \
   X(OutOfBounds, "bounds")          \
   X(Hole, "hole")                   \
   X(Thrown, "exception")            \

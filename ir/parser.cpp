@@ -282,7 +282,7 @@ class Parser {
         return graph_.add_shapes(std::move(shapes));
       }
       case PayloadKind::Leaf:
-        return Leaf{TRY(alias_class()), in_.accept("cold"), in_.accept("collects")};
+        return Leaf{TRY(alias_class()), in_.accept("cold"), in_.accept("collects"), in_.accept("repeatable")};
       case PayloadKind::Layout:
         TRY(in_.expect("kind"));
         layout_.kind = TRY(in_.integer(0, UINT8_MAX));

@@ -29,6 +29,7 @@ using Pipeline = std::vector<Step>;
 
 // The builder inlines as it goes, if this pass is anywhere in the pipeline.
 inline constexpr std::string_view kInlinePass = "inline";
+inline constexpr std::string_view kUnrollPass = "unroll";
 
 // Errors are messages for the user.
 class PassTable {

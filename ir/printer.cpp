@@ -220,7 +220,7 @@ std::string print_payload(const Graph& graph, const Node* node) {
       return access_text(graph, node->access());
     case PayloadKind::Leaf:
       return print_string(graph.name_of(node->leaf().writes)) + (node->leaf().is_cold ? " cold" : "") +
-             (node->leaf().may_collect ? " collects" : "");
+             (node->leaf().may_collect ? " collects" : "") + (node->leaf().is_repeatable ? " repeatable" : "");
     case PayloadKind::Layout: {
       const Layout& layout = graph.layout_of(node);
       return fmt::format("kind {} words {}{}", layout.kind, layout.words,

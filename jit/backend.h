@@ -6,6 +6,7 @@
 
 #include "base/listings.h"
 #include "base/result.h"
+#include "ir/vector_plan.h"
 #include "jit/deopt/exit_table.h"
 
 namespace shoal::jit {
@@ -20,6 +21,7 @@ struct BackendInput {
   const ir::Graph& graph;
   const ir::Schedule& schedule;
   const ExitPlanning& exits;
+  std::span<const ir::VectorPlan> vector_plans;
   // An exit calls this with every register as it is, and returns what it leaves in the exit's result register.
   const void* exit_stub;
   // For one call, which gives memory that is aligned to 64 bytes.

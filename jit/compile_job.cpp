@@ -18,14 +18,16 @@ void CompileJob::run(Backend& backend) {
   const ir::Schedule schedule(graph);
   ExitPlanning exits(graph, schedule);
   node_count = schedule.live_nodes().size();
+  const auto vector_plans =
+      code->tier == Tier::Llvm ? plan_vector_loops(graph, schedule) : std::vector<ir::VectorPlan>();
   bool is_full = false;
   const auto allocate = [&](size_t bytes) {
     code->block = space->allocate(bytes);
     is_full = !code->block;
     return is_full ? CodeMemory() : CodeMemory{code->block->start(), code->block->writable()};
   };
-  auto machine =
-      backend.compile({graph, schedule, exits, exit_stub, allocate, pipeline.verify, prints_llvm ? &printed : nullptr});
+  auto machine = backend.compile(
+      {graph, schedule, exits, vector_plans, exit_stub, allocate, pipeline.verify, prints_llvm ? &printed : nullptr});
   remarks = std::move(graph.pass.remarks);
   if (!machine) {
     error = is_full ? "the code space is full" : machine.error();

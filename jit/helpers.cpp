@@ -31,7 +31,10 @@ Value sloppy_receiver(Runtime& rt, Value value) { return to_sloppy_receiver(rt, 
 
 bool is_truthy(Runtime& /*rt*/, Value value) { return to_boolean(value); }
 
-void flatten(Runtime& rt, RopeString* rope) { rope->flatten(rt); }
+String* flatten(Runtime& rt, String* string) {
+  if (auto* rope = string->try_as<RopeString>()) rope->flatten(rt);
+  return string;
+}
 
 Result<Value> call_runtime(Runtime& rt, RuntimeCode code, const Value* arguments, uint32_t count) {
   return code(rt, {arguments, count});

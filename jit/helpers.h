@@ -76,7 +76,7 @@ Result<Value> number_value(Runtime& rt, Value value);
 Result<Value> key_value(Runtime& rt, Value value);
 Value sloppy_receiver(Runtime& rt, Value value);
 bool is_truthy(Runtime& rt, Value value);
-void flatten(Runtime& rt, RopeString* rope);
+String* flatten(Runtime& rt, String* string);
 
 Result<Value> call_runtime(Runtime& rt, RuntimeCode code, const Value* arguments, uint32_t count);
 Object* object_literal(Runtime& rt, FunctionInfo* owner, const bytecode::op::CreateObjectLiteral* op,

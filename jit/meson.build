@@ -3,10 +3,12 @@ llvm_dep = dependency('llvm', version: '>= 22', method: 'config-tool', include_t
 llvm_module = shared_module(
   'shoal-llvm',
   files(
+    'llvm/ir_writer.cpp',
     'llvm/linker.cpp',
     'llvm/llvm_backend.cpp',
     'llvm/stack_maps.cpp',
     'llvm/translate.cpp',
+    'llvm/vector_loop.cpp',
   ),
   dependencies: [base_dep, llvm_dep],
   install: true,
@@ -42,8 +44,10 @@ jit_lib = static_library(
     'builder/intrinsics.cpp',
     'builder/paths.cpp',
     'builder/properties.cpp',
+    'builder/remainders.cpp',
     'builder/runtime_calls.cpp',
     'builder/strings.cpp',
+    'builder/unrolling.cpp',
     'builder/variables.cpp',
     'code.cpp',
     'code_listing.cpp',

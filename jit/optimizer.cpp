@@ -85,6 +85,7 @@ std::unique_ptr<CompileJob> Optimizer::build(BuildRequest request) {
   job->passes = code.tier == Tier::Quick ? &experiment_->quick : &experiment_->llvm;
   for (const ir::Step& step : *job->passes) {
     if (step.pass->name == ir::kInlinePass) request.inlining = &step;
+    if (step.pass->name == ir::kUnrollPass) request.unrolling = &step;
   }
   request.policies = &experiment_->policies;
   prepare_to_watch(*job, function);

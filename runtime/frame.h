@@ -27,7 +27,8 @@ struct InterpreterFrame : Frame {
   Context* context() { return (*this)[bytecode::Register::Context].as<Context>(); }
 };
 
-// One call, the same whichever tier runs it and whether or not it was inlined. So it has no closure, receiver or new.target.
+// One call, the same whichever tier runs it and whether or not it was inlined. So it has no closure, receiver or
+// new.target.
 struct FrameSummary {
   FunctionInfo* function;  // Null for a native function.
   NativeFunction* native;

@@ -23,7 +23,8 @@ import project
 
 TESTS = project.ROOT / "unittests" / "language"
 TIMEOUT_SECONDS = 120
-UPPER_TIERS = [[], ["quick"], ["llvm"], ["quick", "llvm"]]
+TIER_LISTS = [lower + upper for lower in ("interpreter", "baseline", "interpreter,baseline")
+              for upper in ("", ",quick", ",llvm", ",quick,llvm")]
 # Low enough for a small test to pass through each tier in turn.
 WARM = ["--predictable", *(f"--compile-threshold={limit}" for limit in ("baseline:5", "quick:20", "llvm:60"))]
 MODES: dict[str, list[str]] = {
@@ -33,9 +34,7 @@ MODES: dict[str, list[str]] = {
     "stress-gc-eager": ["--stress-gc=101", "--verify", "--eager", "--max-tier=quick"],
     "stress-deopt": ["--eager", "--stress-deopt=7"],
     "small-code-space": ["--eager", "--max-tier=quick", "--code-space-size=256"],
-    **{tiers: [f"--tiers={tiers}", *WARM]
-       for tiers in (",".join([lower, *upper])
-                     for lower in ("interpreter", "baseline", "interpreter,baseline") for upper in UPPER_TIERS)},
+    **{tiers: [f"--tiers={tiers}", *WARM] for tiers in TIER_LISTS},
 }
 
 

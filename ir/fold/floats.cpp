@@ -20,7 +20,7 @@ bool is_exact(const Node* number) {
 // Wrapping distributes over a sum or a product only if the double did not round it.
 Node* fold_wrap(Assembler& a, Node* number) {
   const auto wrap = [&](uint32_t input) { return a.add(Op::WrapToInt32, {number->input(input)}); };
-  if (!is_exact(number)) return nullptr;
+
   switch (number->op()) {
     case Op::IntToFloat: {
       Node* integer = number->input(0);
@@ -38,9 +38,13 @@ Node* fold_wrap(Assembler& a, Node* number) {
 }
 
 Node* fold_comparison(Assembler& a, Node* node) {
-  if (!is_int32(node->input(0)) || !is_int32(node->input(1))) return nullptr;
-  Node* left = a.add(Op::WrapToInt32, {node->input(0)});
-  Node* right = a.add(Op::WrapToInt32, {node->input(1)});
+  const auto is_converted = [](const Node* number) {
+    return (number->is(Op::IntToFloat) || number->is_constant()) && number->type.range.is_known();
+  };
+  const bool are_int32 = std::ranges::all_of(node->inputs(), is_int32);
+  if (!are_int32 && !std::ranges::all_of(node->inputs(), is_converted)) return nullptr;
+  Node* left = a.add(Op::FloatToInt, are_int32 ? Rep::Int32 : Rep::Int64, {node->input(0)});
+  Node* right = a.add(Op::FloatToInt, left->rep(), {node->input(1)});
   if (node->is(Op::FloatLessOrEqual)) return a.negation(a.add(Op::Less, {right, left}));
   return a.add(node->is(Op::FloatEqual) ? Op::Equal : Op::Less, {left, right});
 }
@@ -51,16 +55,19 @@ Node* fold_floats(Assembler& a, Node* node) {
   Node* input = node->input(0);
   switch (node->op()) {
     case Op::WrapToInt32:
-      return fold_wrap(a, input);
+      return is_exact(input) ? fold_wrap(a, input) : fold_division(a, node);
     case Op::FloatToInt:
-      return node->rep() == Rep::Int32 && is_int32(input) ? fold_wrap(a, input) : nullptr;
+      if (node->rep() == Rep::Int32) return is_int32(input) ? fold_wrap(a, input) : nullptr;
+      if (!input->is(Op::IntToFloat) || !input->type.range.is_known()) return nullptr;
+      return input->input(0)->rep() == Rep::Int32 ? a.add(Op::SignExtend, {input->input(0)}) : input->input(0);
     case Op::FloatEqual:
     case Op::FloatLess:
     case Op::FloatLessOrEqual:
       return fold_comparison(a, node);
     case Op::FloatFloor:
-    case Op::FloatCeil:
     case Op::FloatTrunc:
+      return input->type.range.is_known() ? input : fold_division(a, node);
+    case Op::FloatCeil:
     case Op::FloatNearest:
     case Op::CanonicalNaN:
       return input->type.range.is_known() ? input : nullptr;

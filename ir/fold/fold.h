@@ -9,6 +9,8 @@ namespace shoal::ir {
 Node* fold_constants(Assembler& a, Node* node);
 Node* fold_integers(Assembler& a, Node* node);
 Node* fold_floats(Assembler& a, Node* node);
+// For a node that rounds a double.
+Node* fold_division(Assembler& a, Node* node);
 Node* fold_values(Assembler& a, Node* node);
 // A guard with no result that cannot fail folds to the constant true.
 Node* fold_guards(Assembler& a, Node* node);

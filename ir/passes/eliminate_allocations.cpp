@@ -8,12 +8,15 @@
 //   Guard v3, FrameState(v1)
 //   Return Load[".x"] v1
 //
+// A phi of virtual cells that nothing else uses any more is itself a virtual cell, with a phi for each field.
+//
 // On entering a loop the pass assumes that virtual cells neither change nor escape in it. The back edge shows where
 // that was wrong, and the pass starts over knowing it. The graph is only edited after a round with no surprises.
 #include <map>
 #include <memory>
 #include <set>
 
+#include "ir/cell_uses.h"
 #include "ir/passes/passes.h"
 #include "ir/printer.h"
 #include "ir/schedule.h"
@@ -40,6 +43,7 @@ using Cells = std::map<Node*, std::shared_ptr<const Cell>, ById>;
 
 // What earlier rounds found out about each loop and each New from before it.
 struct LoopLessons {
+  std::set<const Node*> real_phis;
   std::set<std::pair<const Block*, const Node*>> escapes;
   std::map<std::pair<const Block*, const Node*>, std::map<int32_t, Access>> changes;
 };
@@ -52,14 +56,17 @@ struct Path {
 
 class Round {
  public:
-  Round(Graph& graph, const Schedule& schedule, const std::set<const Node*>& candidates, LoopLessons& lessons)
+  Round(Graph& graph, const Schedule& schedule, const std::set<const Node*>& candidates, const CellUses& uses,
+        LoopLessons& lessons)
       : graph_(graph),
         a_(graph),
         schedule_(schedule),
         candidates_(candidates),
+        uses_(uses),
         lessons_(lessons),
         paths_(schedule.blocks().size()),
-        stand_ins_(graph) {}
+        stand_ins_(graph),
+        models_(graph) {}
 
   // False if it learnt something new about a loop.
   bool analyse() {
@@ -120,11 +127,16 @@ class Round {
 
   Node* resolve(Node* node) { return stand_ins_[node] ? stand_ins_[node] : node; }
 
-  // Null unless the node is a New that is still virtual on the path.
+  // Null unless the node is a cell that is still virtual on the path.
   static const Cell* as_virtual(Node* node, const Path& path) {
-    if (!node->is(Op::New)) return nullptr;
+    if (!node->is(Op::New) && !node->is(Op::Phi)) return nullptr;
     const auto found = path.cells.find(node);
     return found == path.cells.end() || found->second->real ? nullptr : found->second.get();
+  }
+
+  Layout empty_layout(const Node* cell) {
+    const Layout& layout = graph_.layout_of(models_[cell]);
+    return {layout.kind, layout.words, {}};
   }
 
   Node* field_of(const Cell& cell, Access access) {
@@ -159,12 +171,12 @@ class Round {
 
   // The value as a real one, allocating at the end of the path what is still virtual.
   Node* materialize(Node* value, Path& path) {
-    if (!value->is(Op::New) || !path.cells.contains(value)) return value;
+    if (!models_[value] || !path.cells.contains(value)) return value;
     const std::shared_ptr<const Cell> cell = path.cells[value];
     if (cell->real) return cell->real;
 
     // A cycle is closed by a store, so it must be broken at a field that can take one.
-    Layout layout{graph_.layout_of(value).kind, graph_.layout_of(value).words, {}};
+    Layout layout = empty_layout(value);
     std::vector<Node*> inputs;
     std::vector<Field> later;
     for (const auto& [offset, field] : cell->fields) {
@@ -178,8 +190,8 @@ class Round {
     }
     if (Node* made_by_cycle = path.cells[value]->real) return made_by_cycle;
 
-    Node* real = make(Op::New, Rep::Tagged, inputs, graph_.add_layout(std::move(layout)), value);
-    real->type = value->type;
+    Node* real = make(Op::New, Rep::Tagged, inputs, graph_.add_layout(std::move(layout)), models_[value]);
+    real->type = models_[value]->type;
     path.nodes.push_back(real);
     path.cells[value] = std::make_shared<Cell>(Cell{real, {}});
     ++materializations_;
@@ -199,12 +211,13 @@ class Round {
       return std::ranges::equal(inputs, node->inputs()) ? node
                                                         : a_.add_list(node->op(), node->rep(), inputs, node->payload());
     }
-    if (!node->is(Op::New) || !candidates_.contains(node)) return node;
+    if (!models_[node]) return node;
     const Cell& cell = *path.cells.at(node);
     if (cell.real) return cell.real;
     const auto identity = static_cast<uint32_t>(node->id());
     if (!described.insert(node).second) return a_.add(Op::VirtualAgain, {}, identity);
-    Layout layout{graph_.layout_of(node).kind, graph_.layout_of(node).words, {}, identity};
+    Layout layout = empty_layout(node);
+    layout.identity = identity;
     for (const auto& [offset, field] : cell.fields) {
       layout.fields.push_back(field.access);
       inputs.push_back(describe(field.value, path, described));
@@ -230,6 +243,7 @@ class Round {
       for (uint32_t i = 0; i < fields.size(); ++i)
         cell->fields[fields[i].offset] = {fields[i], resolve(node->input(i))};
       path.cells[node] = std::move(cell);
+      models_[node] = node;
       return;
     }
     // It stays in the chain for now, since others may hang from it.
@@ -249,7 +263,7 @@ class Round {
 
     if (node->info().payload == PayloadKind::Access) {
       const std::optional<int64_t> offset = node->byte_offset();
-      if (!offset || *offset < 0 || *offset >= int64_t{8} * graph_.layout_of(subject).words) return nullptr;
+      if (!offset || *offset < 0 || *offset >= int64_t{8} * empty_layout(subject).words) return nullptr;
       Access access = node->access();
       access.offset = static_cast<int32_t>(*offset);
       if (!node->is(Op::Store)) {
@@ -263,7 +277,7 @@ class Round {
 
     std::optional<bool> passes;
     if (node->is(Op::Narrow)) passes = true;
-    if (node->info().payload == PayloadKind::Types) passes = subject->type.is(node->types());
+    if (node->info().payload == PayloadKind::Types) passes = models_[subject]->type.is(node->types());
     if (const Node* shape = field_of(*cell, kShapeAccess);
         node->info().payload == PayloadKind::Shapes && shape->is_constant()) {
       passes = std::ranges::count(graph_.shapes_of(node), shape->integer()) != 0;
@@ -283,16 +297,50 @@ class Round {
     return std::ranges::count(values, values[0]) == std::ssize(values);
   }
 
+  // Whether a phi may take over the cell that comes to it on one path, along with its identity.
+  bool may_take_over(const Block& block, const Node* phi, uint32_t index) {
+    Node* value = resolve(phi->input(index));
+    const auto brings_it = [&](const Node* other) { return resolve(other->input(index)) == value; };
+    return as_virtual(value, paths_[block.predecessors[index]->index]) && !renamed_.contains(value) &&
+           std::ranges::count_if(block.phis, brings_it) == 1 &&
+           (value == phi ? !uses_.is_stored(value) : uses_.is_dead_at(value, block));
+  }
+
+  bool are_alike(const Node* a, const Cell& of_a, const Node* b, const Cell& of_b) {
+    const auto is_same_access = [](const auto& x, const auto& y) { return x.second.access == y.second.access; };
+    const Node* shape = field_of(of_a, kShapeAccess);
+    return empty_layout(a) == empty_layout(b) && std::ranges::equal(of_a.fields, of_b.fields, is_same_access) &&
+           shape->is_constant() && field_of(of_b, kShapeAccess)->is_constant(shape->integer());
+  }
+
+  using CellOnEachPath = std::vector<std::shared_ptr<const Cell>>;
+
+  // Empty unless the phi can be a virtual cell.
+  CellOnEachPath cells_for(const Block& block, const Node* phi) {
+    CellOnEachPath cells;
+    for (uint32_t i = 0; i < phi->input_count(); ++i) {
+      if (!may_take_over(block, phi, i)) return {};
+      cells.push_back(paths_[block.predecessors[i]->index].cells[resolve(phi->input(i))]);
+      if (!are_alike(resolve(phi->input(0)), *cells[0], resolve(phi->input(i)), *cells[i])) return {};
+    }
+    return cells;
+  }
+
   void merge(const Block& block) {
+    std::vector<std::pair<Node*, CellOnEachPath>> virtual_phis;
     for (Node* phi : block.phis) {
       std::vector<Node*> values;
       for (Node* input : phi->inputs()) values.push_back(resolve(input));
       if (are_all_same(values)) {
-        stand_ins_[phi] = values[0];
-        continue;
+        renamed_.insert(stand_ins_[phi] = values[0]);
+      } else if (CellOnEachPath cells = cells_for(block, phi); !cells.empty()) {
+        const Node* model = models_[values[0]];
+        models_[phi] = model;
+        virtual_phis.emplace_back(phi, std::move(cells));
+      } else {
+        values = materialize_each(values, block);
+        for (uint32_t i = 0; i < values.size(); ++i) edits_.push_back({phi, i, values[i]});
       }
-      values = materialize_each(values, block);
-      for (uint32_t i = 0; i < values.size(); ++i) edits_.push_back({phi, i, values[i]});
     }
     // Making one cell real can make others real that were already merged as virtual.
     Cells& merged = paths_[block.index].cells;
@@ -300,20 +348,24 @@ class Round {
       before = materializations_;
       merged = paths_[block.dominator->index].cells;
       for (auto& [allocation, cell] : merged) cell = merge_cell(allocation, block);
+      for (const auto& [phi, cells] : virtual_phis) merged[phi] = merge_fields(cells, block);
     }
   }
 
   std::shared_ptr<const Cell> merge_cell(Node* allocation, const Block& block) {
-    std::vector<std::shared_ptr<const Cell>> cells;
+    CellOnEachPath cells;
     for (const Block* predecessor : block.predecessors)
       cells.push_back(paths_[predecessor->index].cells.at(allocation));
     if (std::ranges::count(cells, cells[0]) == std::ssize(cells)) return cells[0];
 
+    if (std::ranges::none_of(cells, [](const auto& cell) { return cell->real != nullptr; }))
+      return merge_fields(cells, block);
+    return std::make_shared<Cell>(
+        Cell{make_phi(block, materialize_each(std::vector(cells.size(), allocation), block)), {}});
+  }
+
+  std::shared_ptr<const Cell> merge_fields(const CellOnEachPath& cells, const Block& block) {
     auto merged = std::make_shared<Cell>();
-    if (std::ranges::any_of(cells, [](const auto& cell) { return cell->real != nullptr; })) {
-      merged->real = make_phi(block, materialize_each(std::vector(cells.size(), allocation), block));
-      return merged;
-    }
     for (const auto& cell : cells) merged->fields.insert(cell->fields.begin(), cell->fields.end());
     for (auto& [offset, field] : merged->fields) {
       std::vector<Node*> values;
@@ -326,7 +378,18 @@ class Round {
   // Makes real whatever a phi of the loop is going to hold, and whatever escapes in it.
   void prepare_loop(const Block& header, Path& path) {
     user_ = header.head;
-    for (Node* phi : header.phis) edits_.push_back({phi, 0, materialize(resolve(phi->input(0)), path)});
+    for (Node* phi : header.phis) {
+      Node* initial = resolve(phi->input(0));
+      const bool is_virtual = !lessons_.real_phis.contains(phi) && may_take_over(header, phi, 0);
+      const Node* model = is_virtual ? models_[initial] : nullptr;
+      models_[phi] = model;
+      if (!is_virtual) {
+        edits_.push_back({phi, 0, materialize(initial, path)});
+        continue;
+      }
+      const std::shared_ptr<const Cell> cell = path.cells[initial];
+      for (const auto& [offset, field] : cell->fields) materialize(field.value, path);
+    }
     for (Node* allocation : std::views::keys(path.cells)) {
       if (lessons_.escapes.contains({&header, allocation})) materialize(allocation, path);
       for (const auto& [offset, access] : lessons_.changes[{&header, allocation}]) {
@@ -345,11 +408,36 @@ class Round {
       }
     }
     at_headers_[&header] = path.cells;
+    for (Node* phi : header.phis) {
+      if (!models_[phi]) continue;
+      auto cell = std::make_shared<Cell>(*path.cells[resolve(phi->input(0))]);
+      for (auto& [offset, field] : cell->fields) {
+        Node* initial = materialize(field.value, path);
+        if (field.access != kShapeAccess) field.value = make_phi(header, Inputs{initial, initial});
+      }
+      path.cells[phi] = phis_at_headers_[phi] = std::move(cell);
+    }
+  }
+
+  void close_virtual_phi(const Block& header, Node* phi, Path& path) {
+    Node* next = resolve(phi->input(1));
+    const Cell& at_header = *phis_at_headers_[phi];
+    if (!may_take_over(header, phi, 1) || !are_alike(phi, at_header, next, *path.cells[next])) {
+      was_surprised_ |= lessons_.real_phis.insert(phi).second;
+      return;
+    }
+    const std::shared_ptr<const Cell> cell = path.cells[next];
+    for (const auto& [offset, field] : at_header.fields) {
+      if (field.access != kShapeAccess) field.value->set_input(1, materialize(field_of(*cell, field.access), path));
+    }
   }
 
   void close_loop(const Block& header, Path& path) {
     user_ = header.head;
-    for (Node* phi : header.phis) edits_.push_back({phi, 1, materialize(resolve(phi->input(1)), path)});
+    for (Node* phi : header.phis) {
+      models_[phi] ? close_virtual_phi(header, phi, path)
+                   : edits_.push_back({phi, 1, materialize(resolve(phi->input(1)), path)});
+    }
     for (const auto& [allocation, at_header] : at_headers_[&header]) {
       for (const auto& [offset, field] : at_header->fields) {
         const Cell* cell = as_virtual(allocation, path);
@@ -372,11 +460,17 @@ class Round {
   Assembler a_;
   const Schedule& schedule_;
   const std::set<const Node*>& candidates_;
+  const CellUses& uses_;
   LoopLessons& lessons_;
   std::vector<Path> paths_;
   std::map<const Block*, Cells> at_headers_;
+  Cells phis_at_headers_;
   // For the nodes that will be replaced.
   NodeMap<Node*> stand_ins_;
+  // For a New, and for a phi that stands for a virtual cell: a New of its kind and size.
+  NodeMap<const Node*> models_;
+  // The cells that a phi has turned out to be just another name for.
+  std::set<const Node*> renamed_;
   std::vector<Edit> edits_;
   // For remarks: the node being visited, and the one that first made each cell real.
   const Node* user_ = nullptr;
@@ -394,9 +488,10 @@ void eliminate_allocations(Graph& graph) {
     if (node->is(Op::New) && graph.pass.may_rewrite(node, "virtualize")) candidates.insert(node);
   }
   if (candidates.empty()) return;
+  const CellUses uses(graph, schedule);
   LoopLessons lessons;
   for (int count = 0; count < graph.pass.parameter("rounds"); ++count) {
-    Round round(graph, schedule, candidates, lessons);
+    Round round(graph, schedule, candidates, uses, lessons);
     if (round.analyse()) return round.edit_graph();
   }
 }

@@ -43,7 +43,7 @@ bool may_be_same_cell(const Node* a, const Node* b) {
 }
 
 bool may_overlap(const Location& a, const Location& b) {
-  if (a.access.alias != b.access.alias || !may_be_same_cell(a.base, b.base)) return false;
+  if (!may_alias(a.access.alias, b.access.alias) || !may_be_same_cell(a.base, b.base)) return false;
   // Two cells are the same or apart, but two raw pointers may be any distance into one buffer.
   if (a.index || b.index || (a.base != b.base && a.base->rep() != Rep::Tagged)) return true;
   return a.offset < b.offset + size_of(b.access.type) && b.offset < a.offset + size_of(a.access.type);

@@ -15,6 +15,17 @@
 namespace shoal::ir {
 namespace {
 
+// Whether the block is only reached for some of the shapes or types that the value has.
+bool is_one_case_of(Node* value, const Block* block, const Loop& loop) {
+  for (; !block->dominates(loop.latch()); block = block->dominator) {
+    if (!block->head->is(Op::IfTrue) && !block->head->is(Op::IfFalse)) continue;
+    const Node* test = block->head->control()->input(0);
+    if ((test->is(Op::HasShape) || test->is(Op::Is)) && test->input(0)->underlying() == value->underlying())
+      return true;
+  }
+  return false;
+}
+
 // Empty if the node, whose inputs are invariant, can leave the loop.
 std::string obstacle_for(const Graph& graph, const Node* node, const Writes& writes) {
   if (node->is_guard() && node->hoisting == Hoisting::Forbidden) return "it must not run early";
@@ -34,6 +45,7 @@ void hoist_from(Graph& graph, const ControlFlow& flow, const Loop& loop) {
     for (Node* node : block->nodes) {
       const bool is_candidate = node->info().effect == Effect::Read || node->is_guard();
       if (!is_candidate || !invariants.contains_inputs_of(node)) continue;
+      if (node->is_guard() && is_one_case_of(node->input(0), block, loop)) continue;
       if (const std::string obstacle = obstacle_for(graph, node, writes); !obstacle.empty()) {
         if (graph.pass.wants_remarks)
           graph.pass.missed(node->origin, "did not hoist {}: {}", describe(graph, node), obstacle);

@@ -18,6 +18,7 @@ inline constexpr std::string_view kQuickPipeline[] = {
 
 inline constexpr std::string_view kLlvmPipeline[] = {
     "inline",
+    "unroll",
     "simplify",
     "eliminate-allocations",
     "eliminate-loads",
@@ -25,16 +26,23 @@ inline constexpr std::string_view kLlvmPipeline[] = {
     "unbox-phis",       // Of the variables, and of the fields that the passes above made variables.
     "simplify",
     "hoist",
+    "hoist-branches",
     "eliminate-loads",  // Hoisting puts loads from all over a loop side by side.
     "simplify",
     "eliminate-guards",
     "simplify",
     "hoist",            // With equal values merged, more is invariant.
+    "carry-loads",
+    "eliminate-loads",
+    "unbox-phis",
+    "simplify",
+    "integer-phis",
     "predicate-loops",
     "remove-stack-check",
     "simplify",
     "eliminate-guards",
     "simplify",
+    "vectorize",
     "lower",
 };
 // clang-format on

@@ -43,7 +43,10 @@ Node* Builder::wrap_to_int32(Node* value, TypeSet seen) {
   value = narrowed(value);
   const Node* source = value->underlying();
   // This may well fold to integer arithmetic.
-  if (source->is(Op::BoxNumber) || source->is(Op::BoxDouble)) return a_.add(Op::WrapToInt32, {source->input(0)});
+  if (source->is(Op::BoxNumber) || source->is(Op::BoxDouble)) {
+    Node* number = source->input(0);
+    return may_be_int64(number) ? a_.add(Op::Truncate, {to_int64(number, false)}) : a_.add(Op::WrapToInt32, {number});
+  }
   if (seen.is(types::kInt32)) return to_int32(value);
   if (value->type.is(types::kBoolean)) return a_.add(Op::ZeroExtend, Rep::Int32, {a_.add(Op::UnboxBool, {value})});
   return a_.add(Op::WrapToInt32, {to_double(value, seen)});
@@ -66,13 +69,6 @@ Node* Builder::box_uint32(Node* bits, bool may_be_large) {
 
 Node* Builder::int32_arithmetic(BinaryOperator op, Node* left, Node* right) {
   const auto checked = [&](Op operation) { return a_.add_guard(operation, {left, right}, plan(ExitReason::Overflow)); };
-  const auto is_negative = [&](Node* value) { return a_.add(Op::Less, {value, a_.int32(0)}); };
-  // A zero must be -0 when `sign` is negative.
-  const auto unless_negative_zero = [&](Node* result, Node* sign) {
-    guard(a_.negation(a_.add(Op::And, {a_.add(Op::Equal, {result, a_.int32(0)}), is_negative(sign)})),
-          ExitReason::NegativeZero);
-    return result;
-  };
   switch (op) {
     case BinaryOperator::Add:
       return checked(Op::CheckedAdd);
@@ -80,16 +76,18 @@ Node* Builder::int32_arithmetic(BinaryOperator op, Node* left, Node* right) {
       return checked(Op::CheckedSub);
     case BinaryOperator::Mul: {
       Node* product = checked(Op::CheckedMul);
-      const bool is_safe = left->type.range.min > 0 || right->type.range.min > 0 || left == right;
-      return is_safe ? product : unless_negative_zero(product, a_.add(Op::Or, {left, right}));
+      guard_sign_of_product(product, left, right);
+      return product;
     }
-    case BinaryOperator::Mod: {
-      Node* divisor = a_.add_guard(Op::GuardThat, {right, a_.add(Op::Less, {a_.int32(0), right})},
-                                   plan(ExitReason::NotAnInteger), {}, ir::Range{1, INT32_MAX});
-      return unless_negative_zero(a_.add(Op::Mod, {left, divisor}), left);
+    case BinaryOperator::Mod:
+      return integer_remainder(left, right);
+    default: {
+      Node* ratio = a_.add(Op::FloatDiv, {a_.add(Op::IntToFloat, {left}), a_.add(Op::IntToFloat, {right})});
+      if (!right->is_constant() || right->integer() <= 0) return exact_int32(ratio);
+      Node* quotient = a_.add(Op::WrapToInt32, {a_.add(Op::FloatFloor, {ratio})});
+      guard(a_.add(Op::Equal, {a_.add(Op::Mul, {quotient, right}), left}), ExitReason::NotAnInteger);
+      return quotient;
     }
-    default:
-      return exact_int32(a_.add(Op::FloatDiv, {a_.add(Op::IntToFloat, {left}), a_.add(Op::IntToFloat, {right})}));
   }
 }
 
@@ -97,6 +95,12 @@ Node* Builder::bitwise(BinaryOperator op, Node* left, Node* right, TypeSet resul
   constexpr Op kOps[] = {Op::And, Op::Or, Op::Xor, Op::ShiftLeft, Op::ShiftRight, Op::ShiftRightLogical};
   Node* result = a_.add(kOps[static_cast<size_t>(op) - static_cast<size_t>(BinaryOperator::BitwiseAnd)], {left, right});
   return op == BinaryOperator::ShiftRightLogical ? box_uint32(result, results.may_be(types::kDouble)) : box(result);
+}
+
+// As js_pow.
+Node* Builder::power(Node* base, Node* exponent) {
+  if (exponent->is_constant() && exponent->number() == 2) return a_.add(Op::FloatMul, {base, base});
+  return call_pure(PURE_HELPER(js_pow), {base, exponent});
 }
 
 // Null if the operands may be more than numbers and oddballs.
@@ -129,11 +133,12 @@ Node* Builder::arithmetic(BinaryOperator op, Node* left, Node* right, TypeSite t
   Node* x = unbox(left, left_types);
   Node* y = unbox(right, right_types);
   constexpr Op kOps[] = {Op::FloatAdd, Op::FloatSub, Op::FloatMul, Op::FloatDiv};
-  Node* result = op == BinaryOperator::Mod   ? call_pure(PURE_HELPER(js_modulo), {x, y})
-                 : op == BinaryOperator::Exp ? call_pure(PURE_HELPER(js_pow), {x, y})
+  Node* result = op == BinaryOperator::Mod   ? remainder(x, y)
+                 : op == BinaryOperator::Exp ? power(x, y)
                                              : a_.add(kOps[static_cast<size_t>(op)], {x, y});
   // Sites further on have seen int32s from here if the interpreter made any.
-  return a_.add(types.result == types::kDouble ? Op::BoxDouble : Op::BoxNumber, {result});
+  return a_.add(types.result == types::kDouble && !result->type.range.is_known() ? Op::BoxDouble : Op::BoxNumber,
+                {result});
 }
 
 void Builder::visit_binary(BinaryOperator op, Node* left, Node* right, TypeSite types) {

@@ -46,8 +46,9 @@ struct BuildRequest {
   HeatCounters* counters = nullptr;
   // Nonzero while a call that has just returned has found its caller's code invalidated.
   const int32_t* is_invalidated_return = nullptr;
-  // Null if the pipeline has no `inline`.
+  // Null if the pipeline has no `inline`, or no `unroll`.
   const ir::Step* inlining = nullptr;
+  const ir::Step* unrolling = nullptr;
   const ir::Policies* policies = nullptr;
 };
 

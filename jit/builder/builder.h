@@ -90,6 +90,7 @@ struct Building {
   // Whether code that has never run becomes an exit.
   bool prunes = true;
   size_t inlined_instructions = 0;
+  double unrolled_instructions = 0;
   Facts facts;
   std::unordered_map<Node*, ContextFacts> contexts;
   // Of the arrays and arguments objects that the graph makes.
@@ -140,9 +141,12 @@ class Builder {
   bool is_resumable() const;
   void jump_to(Offset target);
   void arrive();
-  void begin_loop(const bytecode::Loop& loop);
+  void begin_loop(const bytecode::Loop& loop, bool may_peel);
   void branch_to(Node* condition, int32_t distance, bytecode::operand::BranchSite counts);
   Node* truthiness(Node* value, TypeSet seen);
+
+  // unrolling.cpp
+  bool should_peel(const bytecode::Loop& loop);
 
   // paths.cpp
   void jump(Join& join, std::vector<Node*> values = {});
@@ -201,9 +205,18 @@ class Builder {
   Node* arithmetic(BinaryOperator op, Node* left, Node* right, TypeSite types);
   Node* int32_arithmetic(BinaryOperator op, Node* left, Node* right);
   Node* bitwise(BinaryOperator op, Node* left, Node* right, TypeSet results);
+  Node* power(Node* base, Node* exponent);
   void visit_binary(BinaryOperator op, Node* left, Node* right, TypeSite types);
   void visit_unary(UnaryOperator op, BinaryOperator equivalent, int32_t constant, TypeSite types);
   void convert(TypeSite types, TypeSet unchanged, Helper helper, TypeSet result);
+
+  // remainders.cpp
+  bool may_be_int64(Node* number) const;
+  Node* to_int64(Node* number, bool minds_negative_zero);
+  void guard_sign_of_zero(Node* result, Node* sign);
+  void guard_sign_of_product(Node* product, Node* left, Node* right);
+  Node* integer_remainder(Node* dividend, Node* divisor);
+  Node* remainder(Node* x, Node* y);
 
   // comparisons.cpp
   Node* compare(Comparison comparison, Node* left, Node* right, TypeSite types);
@@ -247,7 +260,7 @@ class Builder {
   Node* typed_length(Node* array);
   Node* typed_data(Node* array);
   Node* elements_of(Node* object, bool is_array);
-  Node* read_element(Node* store, Node* index, ElementsKind kind, Node* if_hole);
+  Node* read_element(Node* store, Node* index, ElementsKind kind, Node* if_hole, bool may_be_int32s = false);
   Node* load_element(Node* object, Node* index, const Entries& group, const PropertySite& site);
   Node* load_typed(Node* array, Node* index, ElementsKind kind, const PropertySite& site);
   Node* to_element(Node* value, ElementsKind kind);
@@ -260,6 +273,7 @@ class Builder {
   Node* has_string_flag(Node* string, uint32_t flag);
   Node* code_unit_at(Node* string, Node* index);
   Node* single_character(Node* unit);
+  Node* only_code_unit(Node* string);
   Node* strings_equal(Node* left, Node* right);
   Node* concatenate(Node* left, Node* right);
 
@@ -320,7 +334,7 @@ class Builder {
 
   struct OpenLoop {
     const bytecode::Loop* loop;
-    Node* node;
+    Node* node;  // Null if the loop is never reached, or this iteration has been peeled off it.
     std::vector<std::pair<uint32_t, Node*>> phis;
   };
   std::vector<OpenLoop> open_loops_;

@@ -21,7 +21,8 @@ void Builder::build_from(Offset start) {
     arrive();
     for (const bytecode::Loop& loop :
          std::ranges::equal_range(loops, instruction_.offset(), {}, &bytecode::Loop::header)) {
-      if (!outermost || loop.end <= outermost->end) begin_loop(loop);
+      const bool is_open = std::ranges::count(open_loops_, &loop, &OpenLoop::loop) != 0;
+      if (!is_open && (!outermost || loop.end <= outermost->end)) begin_loop(loop, &loop != outermost);
     }
     if (instruction_.opcode() == bytecode::Opcode::JumpLoop && open_loops_.empty()) {
       // This ends the first, partial run of a loop around the entry. Now build it again, from its top, as a loop.
@@ -78,9 +79,9 @@ void Builder::arrive() {
   }
 }
 
-void Builder::begin_loop(const bytecode::Loop& loop) {
+void Builder::begin_loop(const bytecode::Loop& loop, bool may_peel) {
   OpenLoop& open = open_loops_.emplace_back(&loop, nullptr);
-  if (!a_.is_reachable()) return;
+  if (!a_.is_reachable() || (may_peel && should_peel(loop))) return;
   // Nothing is hoisted to where a resuming generator passes with its registers still unset.
   if (!loop.resumes) a_.add(Op::LoopEntry, {frame_state(false)});
   open.node = a_.begin_loop();
@@ -101,7 +102,10 @@ void Builder::visit(const op::JumpLoop& op) {
   if (a_.is_reachable()) count_heat(&site<LoopSite>(op.site));
   const OpenLoop open = std::move(open_loops_.back());
   open_loops_.pop_back();
-  if (!open.node) return;
+  if (!open.node) {
+    if (a_.is_reachable()) next_ = open.loop->header;
+    return;
+  }
   if (a_.is_reachable()) {
     for (const auto& [index, phi] : open.phis) phi->set_input(1, registers_[index]);
   }

@@ -74,11 +74,13 @@ Node* Builder::elements_of(Node* object, bool is_array) {
   return a_.load(a_.load(object, heap_.overflow(), types::kInternal), heap_.object_elements(), types::kInternal);
 }
 
-// A null if_hole means an exit.
-Node* Builder::read_element(Node* store, Node* index, ElementsKind kind, Node* if_hole) {
+// A null if_hole means an exit. One load may serve arrays of int32s and of any values.
+Node* Builder::read_element(Node* store, Node* index, ElementsKind kind, Node* if_hole, bool may_be_int32s) {
   const TypeSet types =
       (is_int32(kind) ? types::kInt32 : types::kValue) | (is_holey(kind) ? types::kHole : types::kNone);
-  Node* element = a_.load(store, index, heap_.items(kind), is_double(kind) ? ir::Type() : types);
+  ir::Access items = heap_.items(kind);
+  if (may_be_int32s && !is_int32(kind)) items.alias = ir::AliasClass::Items;
+  Node* element = a_.load(store, index, items, is_double(kind) ? ir::Type() : types);
   if (!is_double(kind) && !if_hole) return expect(element, types::kValue, ExitReason::Hole);
   Node* is_hole = !is_holey(kind) ? a_.boolean(false)
                   : is_double(kind)
@@ -113,11 +115,14 @@ Node* Builder::load_element(Node* object, Node* index, const Entries& group, con
 
   ElementsKind kind = entry.elements_kind;
   for (const CacheEntry& other : group) kind = join(kind, other.elements_kind);
+  const bool has_int32s = std::ranges::any_of(group, is_int32, &CacheEntry::elements_kind);
   Node* store = elements_of(object, entry.is_array);
   const auto inside = [&](Node* checked) {
     if (is_test)
-      return box(a_.negation(a_.is(read_element(store, checked, kind, heap_.constant(Value::hole())), types::kHole)));
-    return read_element(store, checked, kind, site.saw_hole || failures().has(ExitReason::Hole) ? missing : nullptr);
+      return box(a_.negation(
+          a_.is(read_element(store, checked, kind, heap_.constant(Value::hole()), has_int32s), types::kHole)));
+    return read_element(store, checked, kind, site.saw_hole || failures().has(ExitReason::Hole) ? missing : nullptr,
+                        has_int32s);
   };
   return in_bounds(index, entry.is_array ? array_length(object) : a_.load(store, heap_.capacity(), kDenseLength),
                    inside, outside);
@@ -184,8 +189,8 @@ Node* Builder::append(Node* array, Node* element, ElementsKind kind) {
 }
 
 Node* Builder::widen(Node* array, ElementsKind from, Shape* shape) {
-  // Boxed int32s are values already, so only a change to or from doubles touches the elements.
-  if (is_double(from) == is_double(shape->elements_kind)) {
+  // Only a call may move elements to another alias class.
+  if (is_double(from) == is_double(shape->elements_kind) && is_int32(from) == is_int32(shape->elements_kind)) {
     Node* checkpoint_before = facts_.checkpoint;
     change_shape(array, shape);
     facts_.checkpoint = checkpoint_before;

@@ -89,8 +89,8 @@ class HeapView {
   ir::Access array_length() { return field("length", offsetof(Array, length), ir::MemoryType::Int32); }
   ir::Access capacity() { return immutable("capacity", offsetof(ElementsStore, capacity), ir::MemoryType::Int32); }
   ir::Access items(ElementsKind kind) {
-    return is_double(kind) ? field("doubles", sizeof(DoubleArray), ir::MemoryType::Float64)
-                           : field("values", sizeof(ValueArray));
+    if (is_double(kind)) return field("doubles", sizeof(DoubleArray), ir::MemoryType::Float64);
+    return {sizeof(ValueArray), is_int32(kind) ? ir::AliasClass::Int32s : ir::AliasClass::Values};
   }
   ir::Access executable() { return immutable("executable", offsetof(Callable, executable)); }
   ir::Access closure_context() { return immutable("context", offsetof(Function, context)); }
@@ -99,6 +99,7 @@ class HeapView {
     return field("slot", sizeof(Context) + slot * sizeof(Value), ir::MemoryType::Tagged, flags);
   }
   ir::Access internal_slot(uint32_t word) { return field("internal", word * sizeof(Value)); }
+  ir::Access single_characters() { return immutable("single characters", 0); }
   ir::Access string_length() { return immutable("string length", offsetof(String, length), ir::MemoryType::Int32); }
 
  private:

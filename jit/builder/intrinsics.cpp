@@ -28,8 +28,7 @@ Helper library_function(Known known) {
       return unary("sin", std::sin);
     case Known::MathTan:
       return unary("tan", std::tan);
-    case Known::MathPow:
-      return PURE_HELPER(js_pow);
+
     default:
       return {"atan2", reinterpret_cast<uint64_t>(static_cast<double (*)(double, double)>(std::atan2))};
   }
@@ -102,7 +101,8 @@ Node* Builder::call_math(const Call& call, Known known) {
     default: {
       std::vector<Node*> numbers = {to_double(first)};
       if (is_binary) numbers.push_back(to_double(call.arguments[1]));
-      return as_number(call_pure(library_function(known), numbers));
+      return as_number(known == Known::MathPow ? power(numbers[0], numbers[1])
+                                               : call_pure(library_function(known), numbers));
     }
   }
 }

@@ -19,8 +19,11 @@ Node* Builder::has_string_flag(Node* string, uint32_t flag) {
 
 // The index must be in bounds.
 Node* Builder::code_unit_at(Node* string, Node* index) {
-  // Any call may flatten a rope, but what was read of a flat string or a slice stays true.
-  const ir::Access kind_field = heap_.field("string kind", offsetof(Cell, raw_kind), ir::MemoryType::Uint8);
+  // What was read of a flat string or a slice stays true, and flattening a rope a second time does nothing.
+  const auto field = [&](size_t offset, ir::MemoryType type) {
+    return heap_.field("string kind", offset, type, ir::Access::kSetOnce);
+  };
+  const ir::Access kind_field = field(offsetof(Cell, raw_kind), ir::MemoryType::Uint8);
   const auto has_kind = [&](CellKind kind) {
     return a_.add(Op::Equal, {a_.load(string, kind_field), a_.int32(static_cast<int32_t>(kind))});
   };
@@ -28,23 +31,24 @@ Node* Builder::code_unit_at(Node* string, Node* index) {
   Join found;
   Fork is_indirect =
       fork_unless(heap_.constant_as<FlatString>(string) ? a_.boolean(true) : has_kind(CellKind::FlatString), 0.8);
-  jump(found, {string, index});
+  jump(found, {string, a_.int32(0)});
   resume(std::move(is_indirect));
   const auto flatten = [&] {
-    call_leaf(COLD_HELPER(helpers::flatten), {string}, {}, {.writes = kind_field.alias, .is_cold = true});
-    return string;
+    return call_leaf(COLD_HELPER(helpers::flatten), {string}, types::kString,
+                     {.writes = a_.graph().alias_class("rope"), .is_cold = true, .is_repeatable = true});
   };
   Node* slice = a_.narrow(choose(has_kind(CellKind::RopeString), flatten, [&] { return string; }, ir::kUnlikely));
-  Node* parent = a_.load(slice, heap_.field("string kind", offsetof(SlicedString, parent)), types::kString);
-  Node* offset = a_.load(slice, heap_.field("string kind", offsetof(SlicedString, offset), ir::MemoryType::Int32),
-                         ir::Range{0, String::kMaxLength});
-  jump(found, {parent, a_.add(Op::Add, {index, offset}, ir::kNeverWraps)});
+  Node* parent = a_.load(slice, field(offsetof(SlicedString, parent), ir::MemoryType::Tagged), types::kString);
+  Node* offset =
+      a_.load(slice, field(offsetof(SlicedString, offset), ir::MemoryType::Int32), ir::Range{0, String::kMaxLength});
+  jump(found, {parent, offset});
   const std::vector<Node*> place = bind(found);
   if (place.empty()) return a_.int32(0);
 
+  Node* position = a_.add(Op::Add, {index, place[1]}, ir::kNeverWraps);
   const auto read = [&](ir::MemoryType type) {
     return [&, type] {
-      return a_.load(a_.narrow(place[0]), place[1], heap_.immutable("characters", sizeof(FlatString), type));
+      return a_.load(a_.narrow(place[0]), position, heap_.immutable("characters", sizeof(FlatString), type));
     };
   };
   return choose(has_string_flag(place[0], String::kTwoByte), read(ir::MemoryType::Uint16), read(ir::MemoryType::Uint8),
@@ -52,17 +56,32 @@ Node* Builder::code_unit_at(Node* string, Node* index) {
 }
 
 Node* Builder::single_character(Node* unit) {
-  const auto from_table = [&] {
+  const ir::Range tabled{0, std::ssize(rt_.single_characters) - 1};
+  const auto from_table = [&](Node* index) {
     Node* table = heap_.address(rt_.single_characters, "single characters");
-    return a_.load(table, a_.narrow(unit), heap_.immutable("single characters", 0), types::kString);
+    return a_.load(table, index, heap_.single_characters(), types::kString);
   };
+  Node* is_tabled = a_.add(Op::Less, {unit, a_.int32(tabled.max + 1)});
+  // With no branch, the string is only looked up if more than its character is wanted.
+  if (may_guess(ExitReason::Overflow))
+    return from_table(a_.add_guard(Op::GuardThat, {unit, is_tabled}, plan(ExitReason::Overflow), {}, tabled));
   const auto made = [&] {
     return call_leaf(COLD_HELPER(single_character_string), {unit}, types::kString, {.is_cold = true});
   };
-  return choose(a_.add(Op::Less, {unit, a_.int32(std::size(rt_.single_characters))}), from_table, made, 0.99);
+  return choose(is_tabled, [&] { return from_table(a_.narrow(unit)); }, made, 0.99);
+}
+
+// Null unless the string is known to be a single character.
+Node* Builder::only_code_unit(Node* string) {
+  if (auto* constant = heap_.constant_as<FlatString>(string); constant && constant->length == 1)
+    return a_.int32(constant->view()[0]);
+  const Node* load = string->underlying();
+  return load->is(Op::LoadImmutable) && load->access() == heap_.single_characters() ? load->index() : nullptr;
 }
 
 Node* Builder::strings_equal(Node* left, Node* right) {
+  if (Node* first = only_code_unit(left))
+    if (Node* second = only_code_unit(right)) return a_.add(Op::Equal, {first, second});
   const auto by_content = [&] {
     return a_.add(Op::UnboxBool,
                   {call_leaf(COLD_HELPER(shoal::strings_equal), {left, right}, types::kBoolean, {.is_cold = true})});

@@ -5,6 +5,7 @@
 #include <llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
+#include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
@@ -37,6 +38,11 @@ std::unique_ptr<llvm::TargetMachine> make_host_machine() {
   return llvm::cantFail(builder.createTargetMachine());
 }
 
+uint32_t vector_bytes_of(const llvm::TargetMachine& machine) {
+  const llvm::MCSubtargetInfo& processor = *machine.getMCSubtargetInfo();
+  return processor.checkFeatures("+avx512vl,-prefer-256-bit") ? 64 : processor.checkFeatures("+avx2") ? 32 : 16;
+}
+
 class LlvmBackend final : public Backend {
  public:
   tl::expected<MachineCode, std::string> compile(const BackendInput& input) override {
@@ -44,7 +50,7 @@ class LlvmBackend final : public Backend {
     llvm::Module module("", context);
     module.setDataLayout(machine_->createDataLayout());
     module.setTargetTriple(machine_->getTargetTriple());
-    llvm::Function& function = *translate(input, module, kSymbol);
+    llvm::Function& function = *translate(input, module, kSymbol, vector_bytes_);
     if (input.verify) {
       std::string problems;
       llvm::raw_string_ostream stream(problems);
@@ -81,6 +87,7 @@ class LlvmBackend final : public Backend {
   }
 
   std::unique_ptr<llvm::TargetMachine> machine_ = make_host_machine();
+  uint32_t vector_bytes_ = vector_bytes_of(*machine_);
   Linker linker_;
 };
 

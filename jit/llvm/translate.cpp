@@ -4,9 +4,10 @@
 // its result: returning through LLVM's own epilogue is what restores the caller's registers.
 #include "jit/llvm/translate.h"
 
-#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
+
+#include "jit/llvm/vector_loop.h"
 
 namespace shoal::jit {
 namespace {
@@ -19,20 +20,19 @@ namespace Intrinsic = llvm::Intrinsic;  // NOLINT(readability-identifier-naming)
 
 class Translator {
  public:
-  Translator(const BackendInput& input, llvm::Module& module)
+  Translator(const BackendInput& input, llvm::Module& module, uint32_t vector_bytes)
       : input_(input),
+        vector_bytes_(vector_bytes),
         graph_(input.graph),
         module_(module),
         context_(module.getContext()),
-        b_(context_),
-        metadata_(context_),
+        b_(graph_, context_),
         values_(graph_),
-        exits_(input.exits.table.exits.size()),
-        alias_tags_(graph_.alias_class_count()) {}
+        exits_(input.exits.table.exits.size()) {}
 
   llvm::Function* run(const std::string& name) {
     std::vector<llvm::Type*> parameters;
-    for (const Rep rep : graph_.parameters) parameters.push_back(type_of(rep));
+    for (const Rep rep : graph_.parameters) parameters.push_back(b_.type_of(rep));
     function_ = llvm::Function::Create(llvm::FunctionType::get(b_.getInt64Ty(), parameters, false),
                                        llvm::Function::ExternalLinkage, name, module_);
     function_->addFnAttr("frame-pointer", "all");
@@ -53,8 +53,8 @@ class Translator {
     for (const ir::Block* block : blocks) {
       for (const Node* phi : block->phis) {
         for (uint32_t i = 0; i < phi->input_count(); ++i) {
-          llvm::cast<llvm::PHINode>(values_[phi])
-              ->addIncoming(value_of(phi->input(i)), ends[block->predecessors[i]->index]);
+          Value* value = i == 0 && after_vector_loop_.contains(phi) ? after_vector_loop_[phi] : value_of(phi->input(i));
+          llvm::cast<llvm::PHINode>(values_[phi])->addIncoming(value, ends[block->predecessors[i]->index]);
         }
       }
     }
@@ -64,35 +64,10 @@ class Translator {
  private:
   llvm::BasicBlock* new_block() { return llvm::BasicBlock::Create(context_, "", function_); }
 
-  llvm::Type* type_of(Rep rep) {
-    switch (rep) {
-      case Rep::None:
-        return b_.getVoidTy();
-      case Rep::Bool:
-        return b_.getInt1Ty();
-      case Rep::Int32:
-        return b_.getInt32Ty();
-      case Rep::Float64:
-        return b_.getDoubleTy();
-      default:
-        return b_.getInt64Ty();
-    }
-  }
-
-  llvm::Type* type_of(ir::MemoryType type) {
-    if (type == ir::MemoryType::Float32) return b_.getFloatTy();
-    if (type == ir::MemoryType::Float64) return b_.getDoubleTy();
-    return b_.getIntNTy(8 * size_of(type));
-  }
-
   Value* value_of(const Node* node) {
-    if (node->is(Op::Reference)) return b_.getInt64(graph_.reference_of(node).address);
-    if (!node->is_constant()) return values_[node];
-    if (node->rep() == Rep::Float64) return llvm::ConstantFP::get(b_.getDoubleTy(), node->number());
-    return llvm::ConstantInt::get(type_of(node->rep()), node->payload(), node->rep() != Rep::Bool);
+    Value* constant = b_.constant_of(node);
+    return constant ? constant : values_[node];
   }
-
-  Value* pointer(Value* address) { return b_.CreateIntToPtr(address, b_.getPtrTy()); }
 
   void reserve_argument_list() {
     uint32_t longest = 0;
@@ -102,24 +77,19 @@ class Translator {
     if (longest > 0) argument_list_ = b_.CreateAlloca(llvm::ArrayType::get(b_.getInt64Ty(), longest));
   }
 
-  llvm::MDNode* weights(double probability) {
-    constexpr double kScale = 1 << 20;
-    return metadata_.createBranchWeights(static_cast<uint32_t>(probability * kScale) + 1,
-                                         static_cast<uint32_t>((1 - probability) * kScale) + 1);
-  }
-
   void translate_block(const ir::Block& block) {
     b_.SetInsertPoint(starts_[block.index]);
-    for (const Node* phi : block.phis) values_[phi] = b_.CreatePHI(type_of(phi->rep()), phi->input_count());
+    for (const Node* phi : block.phis) values_[phi] = b_.CreatePHI(b_.type_of(phi->rep()), phi->input_count());
     for (const Node* node : block.nodes) {
       if (!node->describes_state()) values_[node] = translate_node(node);
     }
     const auto successor = [&](size_t index) { return starts_[block.successors[index]->index]; };
     const Node* tail = block.tail;
     if (!tail) {
+      if (block.successors[0]->is_loop_header() && block.index_in_successor == 0) vectorize(*block.successors[0]->loop);
       b_.CreateBr(successor(0));
     } else if (tail->is(Op::Branch)) {
-      b_.CreateCondBr(value_of(tail->input(0)), successor(0), successor(1), weights(tail->probability()));
+      b_.CreateCondBr(value_of(tail->input(0)), successor(0), successor(1), b_.weights(tail->probability()));
     } else if (tail->is(Op::Switch)) {
       const size_t cases = block.successors.size() - 1;
       llvm::SwitchInst* dispatch = b_.CreateSwitch(value_of(tail->input(0)), successor(cases), cases);
@@ -130,6 +100,13 @@ class Translator {
     } else {
       b_.CreateBr(exit_for(tail));
     }
+  }
+
+  void vectorize(const ir::Loop& loop) {
+    const auto plan = std::ranges::find(input_.vector_plans, &loop, &ir::VectorPlan::loop);
+    if (plan != input_.vector_plans.end())
+      after_vector_loop_.merge(
+          write_vector_loop(b_, *plan, vector_bytes_, [this](const Node* node) { return value_of(node); }));
   }
 
   // The block to go to from the current one when the guard fails.
@@ -143,7 +120,7 @@ class Translator {
       which_guard = b_.CreatePHI(b_.getInt32Ty(), 2);
       const auto& live = input_.exits.live_values[exit];
       std::vector<Value*> arguments = {b_.getInt64(exit), b_.getInt32(kExitCallSize),
-                                       pointer(b_.getInt64(reinterpret_cast<uint64_t>(input_.exit_stub))),
+                                       b_.pointer(b_.getInt64(reinterpret_cast<uint64_t>(input_.exit_stub))),
                                        b_.getInt32(0), which_guard};
       for (const Node* node : live)
         arguments.push_back(node->rep() == Rep::Bool ? b_.CreateZExt(value_of(node), b_.getInt32Ty()) : value_of(node));
@@ -158,33 +135,9 @@ class Translator {
     return which_guard->getParent();
   }
 
-  void exit_unless(Value* passes, const Node* guard) {
-    llvm::BasicBlock* next = llvm::BasicBlock::Create(context_, "", function_, b_.GetInsertBlock()->getNextNode());
-    b_.CreateCondBr(passes, next, exit_for(guard), weights(1));
-    b_.SetInsertPoint(next);
-  }
-
-  Value* checked(Intrinsic::ID operation, const Node* node) {
-    Value* pair = b_.CreateBinaryIntrinsic(operation, value_of(node->input(0)), value_of(node->input(1)));
-    exit_unless(b_.CreateNot(b_.CreateExtractValue(pair, 1)), node);
-    return b_.CreateExtractValue(pair, 0);
-  }
-
   Value* address_of(const Node* access) {
-    Value* address = b_.CreateConstGEP1_64(b_.getInt8Ty(), pointer(value_of(access->base())), access->access().offset);
-    if (!access->index()) return address;
-    return b_.CreateInBoundsGEP(type_of(access->access().type), address,
-                                b_.CreateSExt(value_of(access->index()), b_.getInt64Ty()));
-  }
-
-  void tag(llvm::Instruction* access, ir::AliasClass alias) {
-    if (alias == ir::AliasClass::None) return;
-    llvm::MDNode*& tag = alias_tags_[static_cast<size_t>(alias)];
-    if (!tag) {
-      llvm::MDNode* type = metadata_.createTBAAScalarTypeNode(graph_.name_of(alias), metadata_.createTBAARoot("shoal"));
-      tag = metadata_.createTBAAStructTagNode(type, type, 0);
-    }
-    access->setMetadata(llvm::LLVMContext::MD_tbaa, tag);
+    return b_.address_of(access->access(), value_of(access->base()),
+                         access->index() ? value_of(access->index()) : nullptr, llvm::GEPNoWrapFlags::inBounds());
   }
 
   // The engine's own state changes during calls that otherwise write nothing.
@@ -192,24 +145,20 @@ class Translator {
 
   Value* load(const Node* node) {
     const ir::Access access = node->access();
-    llvm::LoadInst* load = b_.CreateLoad(type_of(access.type), address_of(node), is_volatile(access));
-    tag(load, access.alias);
+    llvm::LoadInst* load = b_.CreateLoad(b_.type_of(access.type), address_of(node), is_volatile(access));
+    b_.tag(load, access.alias);
     const ir::Range range = node->type.range;
     if (access.type == ir::MemoryType::Int32 && range.min >= 0) {
-      load->setMetadata(llvm::LLVMContext::MD_range,
-                        metadata_.createRange(llvm::APInt(32, range.min), llvm::APInt(32, range.max + 1)));
+      load->setMetadata(llvm::LLVMContext::MD_range, llvm::MDBuilder(context_).createRange(
+                                                         llvm::APInt(32, range.min), llvm::APInt(32, range.max + 1)));
     }
-    if (node->rep() == Rep::Float64) return b_.CreateFPExt(load, b_.getDoubleTy());
-    return b_.CreateIntCast(load, type_of(node->rep()),
-                            access.type == ir::MemoryType::Int8 || access.type == ir::MemoryType::Int16);
+    return b_.widen_loaded(load, access.type);
   }
 
   Value* store(const Node* node) {
     const ir::Access access = node->access();
-    Value* value = value_of(node->input(1));
-    value = value->getType()->isDoubleTy() ? b_.CreateFPTrunc(value, type_of(access.type))
-                                           : b_.CreateTrunc(value, type_of(access.type));
-    tag(b_.CreateStore(value, address_of(node), is_volatile(access)), access.alias);
+    Value* value = b_.narrow_to_store(value_of(node->input(1)), access.type);
+    b_.tag(b_.CreateStore(value, address_of(node), is_volatile(access)), access.alias);
     return nullptr;
   }
 
@@ -225,8 +174,9 @@ class Translator {
     // A deopt bundle costs no instructions, and gets the return address into the stack maps.
     std::vector<llvm::OperandBundleDef> bundles;
     if (runs_javascript) bundles.emplace_back("deopt", std::vector<Value*>());
-    llvm::CallInst* call = b_.CreateCall(llvm::FunctionType::get(type_of(node->rep()), parameters, false),
-                                         is_self ? function_ : pointer(value_of(node->input(0))), arguments, bundles);
+    llvm::CallInst* call =
+        b_.CreateCall(llvm::FunctionType::get(b_.type_of(node->rep()), parameters, false),
+                      is_self ? function_ : b_.pointer(value_of(node->input(0))), arguments, bundles);
     call->addFnAttr(llvm::Attribute::NoUnwind);
     if (runs_javascript) {
       call->addFnAttr(
@@ -258,123 +208,27 @@ class Translator {
   }
 
   Value* translate_node(const Node* node) {
-    const auto input = [&](uint32_t index) {
-      return index < node->input_count() ? value_of(node->input(index)) : nullptr;
-    };
-    Value* x = input(0);
-    Value* y = input(1);
-    const auto count = [&] { return b_.CreateAnd(y, y->getType()->getIntegerBitWidth() - 1); };
+    llvm::SmallVector<Value*> inputs;
+    for (const Node* input : node->inputs()) inputs.push_back(value_of(input));
     switch (node->op()) {
       case Op::Parameter:
         return function_->getArg(node->integer());
-      case Op::Select:
-        return b_.CreateSelect(input(2), x, y);
       case Op::Guard:
-        exit_unless(x, node);
+        b_.leave_unless(inputs[0], exit_for(node));
         return nullptr;
       case Op::CheckedAdd:
-        return checked(Intrinsic::sadd_with_overflow, node);
       case Op::CheckedSub:
-        return checked(Intrinsic::ssub_with_overflow, node);
-      case Op::CheckedMul:
-        return checked(Intrinsic::smul_with_overflow, node);
-
-      case Op::Add:
-        return b_.CreateAdd(x, y, "", false, node->never_wraps());
-      case Op::Sub:
-        return b_.CreateSub(x, y, "", false, node->never_wraps());
-      case Op::Mul:
-        return b_.CreateMul(x, y, "", false, node->never_wraps());
-      case Op::Div:
-        return b_.CreateSDiv(x, y);
-      case Op::Mod:
-        return b_.CreateSRem(x, y);
-      case Op::And:
-        return b_.CreateAnd(x, y);
-      case Op::Or:
-        return b_.CreateOr(x, y);
-      case Op::Xor:
-        return b_.CreateXor(x, y);
-      case Op::Not:
-        return b_.CreateNot(x);
-      case Op::ShiftLeft:
-        return b_.CreateShl(x, count());
-      case Op::ShiftRight:
-        return b_.CreateAShr(x, count());
-      case Op::ShiftRightLogical:
-        return b_.CreateLShr(x, count());
-      case Op::Min:
-        return b_.CreateBinaryIntrinsic(Intrinsic::smin, x, y);
-      case Op::Max:
-        return b_.CreateBinaryIntrinsic(Intrinsic::smax, x, y);
-      case Op::LeadingZeros:
-        return b_.CreateBinaryIntrinsic(Intrinsic::ctlz, x, b_.getFalse());
-      case Op::Equal:
-        return b_.CreateICmpEQ(x, y);
-      case Op::Less:
-        return b_.CreateICmpSLT(x, y);
-      case Op::Below:
-        return b_.CreateICmpULT(x, y);
-
-      case Op::FloatAdd:
-        return b_.CreateFAdd(x, y);
-      case Op::FloatSub:
-        return b_.CreateFSub(x, y);
-      case Op::FloatMul:
-        return b_.CreateFMul(x, y);
-      case Op::FloatDiv:
-        return b_.CreateFDiv(x, y);
-      case Op::FloatMin:
-        return b_.CreateBinaryIntrinsic(Intrinsic::minimum, x, y);
-      case Op::FloatMax:
-        return b_.CreateBinaryIntrinsic(Intrinsic::maximum, x, y);
-      case Op::FloatNegate:
-        return b_.CreateFNeg(x);
-      case Op::FloatAbs:
-        return b_.CreateUnaryIntrinsic(Intrinsic::fabs, x);
-      case Op::FloatSqrt:
-        return b_.CreateUnaryIntrinsic(Intrinsic::sqrt, x);
-      case Op::FloatFloor:
-        return b_.CreateUnaryIntrinsic(Intrinsic::floor, x);
-      case Op::FloatCeil:
-        return b_.CreateUnaryIntrinsic(Intrinsic::ceil, x);
-      case Op::FloatTrunc:
-        return b_.CreateUnaryIntrinsic(Intrinsic::trunc, x);
-      case Op::FloatNearest:
-        return b_.CreateUnaryIntrinsic(Intrinsic::roundeven, x);
-      case Op::FloatToSingle:
-        return b_.CreateFPExt(b_.CreateFPTrunc(x, b_.getFloatTy()), b_.getDoubleTy());
-      case Op::FloatEqual:
-        return b_.CreateFCmpOEQ(x, y);
-      case Op::FloatLess:
-        return b_.CreateFCmpOLT(x, y);
-      case Op::FloatLessOrEqual:
-        return b_.CreateFCmpOLE(x, y);
-
-      case Op::IntToFloat:
-        return b_.CreateSIToFP(x, b_.getDoubleTy());
-      case Op::FloatToInt:
-        return b_.CreateFreeze(b_.CreateFPToSI(x, type_of(node->rep())));
-      case Op::SignExtend:
-        return b_.CreateSExt(x, b_.getInt64Ty());
-      case Op::ZeroExtend:
-        return b_.CreateZExt(x, type_of(node->rep()));
-      case Op::Truncate:
-        return b_.CreateTrunc(x, b_.getInt32Ty());
-      case Op::AddToTop: {
-        Value* addend = llvm::ConstantDataVector::get(
-            context_, llvm::ArrayRef<uint16_t>{0, 0, 0, static_cast<uint16_t>(node->payload())});
-        return b_.CreateBitCast(b_.CreateAdd(b_.CreateBitCast(x, addend->getType()), addend), b_.getDoubleTy());
+      case Op::CheckedMul: {
+        const auto [result, overflows] = b_.compute_checked(node, inputs[0], inputs[1]);
+        b_.leave_unless(b_.CreateNot(overflows), exit_for(node));
+        return result;
       }
-      case Op::Bitcast:
-        return b_.CreateBitCast(x, type_of(node->rep()));
-
       case Op::Load:
         return load(node);
       case Op::Store:
         return store(node);
       case Op::KeepAlive:
-        return b_.CreateIntrinsic(Intrinsic::fake_use, {}, {x});
+        return b_.CreateIntrinsic(Intrinsic::fake_use, {}, inputs);
       case Op::Call:
       case Op::CallSelf:
       case Op::CallLeaf:
@@ -386,30 +240,30 @@ class Translator {
         return b_.CreatePtrToInt(b_.CreateIntrinsic(b_.getPtrTy(), Intrinsic::frameaddress, {b_.getInt32(0)}),
                                  b_.getInt64Ty());
 
-#include "jit/not_instructions.inc"
-        break;
+      default:
+        return b_.compute(node, inputs);
     }
-    SHOAL_UNREACHABLE();
   }
 
   const BackendInput& input_;
+  uint32_t vector_bytes_;
   const ir::Graph& graph_;
   llvm::Module& module_;
   llvm::LLVMContext& context_;
-  llvm::IRBuilder<> b_;
-  llvm::MDBuilder metadata_;
+  IrWriter b_;
   llvm::Function* function_ = nullptr;
   Value* argument_list_ = nullptr;
   ir::NodeMap<Value*> values_;
   std::vector<llvm::BasicBlock*> starts_;
   std::vector<llvm::PHINode*> exits_;
-  std::vector<llvm::MDNode*> alias_tags_;
+  std::map<const Node*, Value*> after_vector_loop_;
 };
 
 }  // namespace
 
-llvm::Function* translate(const BackendInput& input, llvm::Module& module, const std::string& name) {
-  return Translator(input, module).run(name);
+llvm::Function* translate(const BackendInput& input, llvm::Module& module, const std::string& name,
+                          uint32_t vector_bytes) {
+  return Translator(input, module, vector_bytes).run(name);
 }
 
 }  // namespace shoal::jit

@@ -15,6 +15,7 @@ inline constexpr uint32_t kExitCallSize = 13;
 inline constexpr uint64_t kFirstCallId = uint64_t{1} << 32;
 
 // Writes a lowered graph as a function of LLVM IR.
-llvm::Function* translate(const BackendInput& input, llvm::Module& module, const std::string& name);
+llvm::Function* translate(const BackendInput& input, llvm::Module& module, const std::string& name,
+                          uint32_t vector_bytes);
 
 }  // namespace shoal::jit

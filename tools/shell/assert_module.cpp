@@ -145,15 +145,21 @@ Result<Value> throws(Runtime& rt, const CallInfo& info) {
 
 using enum Strictness;
 
-template <Strictness kDefault>
-constexpr Row kFunctions[] = {
+constexpr Row kLooseFunctions[] = {
+    function_row("equal", compare<false, Loose, true>),
+    function_row("notEqual", compare<false, Loose, false>),
+    function_row("deepEqual", compare<true, Loose, true>),
+    function_row("notDeepEqual", compare<true, Loose, false>),
+};
+
+constexpr Row kStrictFunctions[] = {
     function_row("ok", ok),
     function_row("fail", always_fail),
     function_row("ifError", if_error),
-    function_row("equal", compare<false, kDefault, true>),
-    function_row("notEqual", compare<false, kDefault, false>),
-    function_row("deepEqual", compare<true, kDefault, true>),
-    function_row("notDeepEqual", compare<true, kDefault, false>),
+    function_row("equal", compare<false, Strict, true>),
+    function_row("notEqual", compare<false, Strict, false>),
+    function_row("deepEqual", compare<true, Strict, true>),
+    function_row("notDeepEqual", compare<true, Strict, false>),
     function_row("strictEqual", compare<false, Strict, true>),
     function_row("notStrictEqual", compare<false, Strict, false>),
     function_row("deepStrictEqual", compare<true, Strict, true>),
@@ -172,15 +178,17 @@ Object* make_assert_module(Runtime& rt) {
   Object* prototype = make_host_object(rt, kErrorPrototype, rt.intrinsic(Intrinsic::ErrorPrototype));
   Object* error_class = make_class(rt, "AssertionError", construct_error, prototype);
   static_cast<void>(set_prototype(rt, error_class, rt.intrinsic(Intrinsic::Error)));
-  const auto make_variant = [&](Rows rows) {
+  const auto make_variant = [&](Rows overrides) {
     Object* variant = make_function(rt, "ok", ok, 1, {prototype});
-    for (const Row& row : rows)
-      put(rt, variant, row.name, make_function(rt, row.name, row.code, row.length, {prototype}));
+    for (const Rows rows : {Rows(kStrictFunctions), overrides}) {
+      for (const Row& row : rows)
+        put(rt, variant, row.name, make_function(rt, row.name, row.code, row.length, {prototype}));
+    }
     put(rt, variant, "AssertionError", error_class);
     return variant;
   };
-  Object* strict = make_variant(kFunctions<Strict>);
-  Object* loose = make_variant(kFunctions<Loose>);
+  Object* strict = make_variant({});
+  Object* loose = make_variant(kLooseFunctions);
   put(rt, strict, "strict", strict);
   put(rt, loose, "strict", strict);
   return loose;

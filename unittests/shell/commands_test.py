@@ -85,6 +85,17 @@ class CommandTest(unittest.TestCase):
         for line in ("[gc] major", "[ic] size at", "uninitialized -> monomorphic", ": add size"):
             self.assertIn(line, result.stderr)
 
+    def test_loops_are_unrolled_and_vectorized(self) -> None:
+        program = """function f(a, w) {
+                       for (let i = 2; i < a.length; i++) for (let k = 0; k < 3; k++) w[i] += a[i - k];
+                     }
+                     for (let i = 0; i < 999; i++) f(Array(99).fill(1), Array(99).fill(0))"""
+        remarks = self.shoal("--predictable", "--remarks", "-e", program).stderr
+        self.assertIn("unrolled an iteration", remarks)
+        self.assertIn("vectorized the loop", remarks)
+        self.assertNotIn("vectorized the loop",
+                         self.shoal("--predictable", "--remarks", "--disable-pass=vectorize", "-e", program).stderr)
+
     def test_repl_keeps_state_and_survives_errors(self) -> None:
         result = self.shoal(stdin="let a = 2\nfunction f() {\n return a * 21\n}\nnope\nf()\n{ b: _ }\n")
         self.assertEqual(result.stdout, "undefined\nundefined\n42\n{ b: 42 }\n")
