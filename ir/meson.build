@@ -23,6 +23,7 @@ ir_lib = static_library(
     'passes/eliminate_loads.cpp',
     'passes/hoist.cpp',
     'passes/hoist_branches.cpp',
+    'passes/if_convert.cpp',
     'passes/integer_phis.cpp',
     'passes/lower.cpp',
     'passes/predicate_loops.cpp',

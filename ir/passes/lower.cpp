@@ -146,8 +146,12 @@ class Lowering {
       case Op::BoxDouble:
         return box_double(input);
       case Op::BoxNumber: {
+        if (input->is(Op::IntToFloat) && input->input(0)->rep() == Rep::Int64) {
+          Node* low = a_.add(Op::Truncate, {input->input(0)});
+          return a_.select(a_.add(Op::Equal, {a_.add(Op::SignExtend, {low}), input->input(0)}), box_int32(low), box_double(input));
+        }
         Node* integer = a_.add(Op::FloatToInt, Rep::Int32, {input});
-        return a_.select(a_.is_exactly(input, integer), box_int32(integer), box_double(input));
+ return a_.select(a_.is_exactly(input, integer), box_int32(integer), box_double(input));
       }
       case Op::UnboxInt32:
         return a_.add(Op::Truncate, {bits(input)});

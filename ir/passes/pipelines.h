@@ -38,6 +38,7 @@ inline constexpr std::string_view kLlvmPipeline[] = {
     "simplify",
     "integer-phis",
     "predicate-loops",
+    "if-convert",
     "remove-stack-check",
     "simplify",
     "eliminate-guards",

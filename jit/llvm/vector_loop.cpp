@@ -13,11 +13,17 @@ using ir::Reduction;
 using llvm::Value;
 namespace Intrinsic = llvm::Intrinsic;  // NOLINT(readability-identifier-naming)
 
+// In a long loop, two registers of 64-bit lanes share each round's tests.
+uint32_t lanes_for(const ir::VectorPlan& plan, uint32_t vector_bytes) {
+  constexpr double kLongLoop = 100;
+  return std::max(vector_bytes / (plan.loop->iterations < kLongLoop ? plan.widest_bytes : 4), 4U);
+}
+
 class VectorLoopWriter {
  public:
   VectorLoopWriter(IrWriter& b, const ir::VectorPlan& plan, uint32_t vector_bytes,
                    const std::function<Value*(const Node*)>& invariant)
-      : b_(b), plan_(plan), lanes_(std::max(vector_bytes / plan.widest_bytes, 4U)), invariant_(invariant) {}
+      : b_(b), plan_(plan), lanes_(lanes_for(plan, vector_bytes)), invariant_(invariant) {}
 
   std::map<const Node*, Value*> run() {
     llvm::BasicBlock* entry = b_.GetInsertBlock();
@@ -82,6 +88,24 @@ class VectorLoopWriter {
 
   void stop_if(Value* condition) { b_.leave_unless(b_.CreateNot(any(condition)), stop_, 0.99); }
 
+  // Of an int32 with a stride, as 64 bits, and as if no lane wrapped.
+  Value* first_lane(const Node* node) { return b_.CreateSExt(scalar(node), b_.getInt64Ty()); }
+  Value* last_lane(const Node* node) { return b_.CreateAdd(first_lane(node), b_.getInt64(*plan_.stride_of(node) * (lanes_ - 1))); }
+
+  // Comparing a counter with a limit gives the same in all lanes if it does in the first and the last.
+  void stop_unless(const Node* condition, bool holds, Value* mask) {
+    if (condition->is(Op::Not) && plan_.stride_of(condition) != 0) return stop_unless(condition->input(0), !holds, mask);
+    const auto has_stride = [&](const Node* input) { return input->rep() == ir::Rep::Int32 && plan_.stride_of(input); };
+    const auto is_counter = [&](const Node* input) { return plan_.stride_of(input) == 0 || std::ranges::count(plan_.counters, input); };
+    const bool is_bounds = condition->is(Op::Below) && holds && plan_.stride_of(condition->input(1)) == 0 && condition->input(1)->type.range.min >= 0;
+    const bool is_limit = condition->is(Op::Less) && std::ranges::all_of(condition->inputs(), is_counter);
+    if (mask != b_.getTrue() || plan_.stride_of(condition) == 0 || !(is_bounds || is_limit) || !std::ranges::all_of(condition->inputs(), has_stride))
+      return stop_if(both(mask, holds ? b_.CreateNot(lanes_of(condition)) : lanes_of(condition)));
+    const auto fails = is_bounds ? llvm::CmpInst::ICMP_UGE : holds ? llvm::CmpInst::ICMP_SGE : llvm::CmpInst::ICMP_SLT;
+    stop_if(b_.CreateICmp(fails, last_lane(condition->input(0)), last_lane(condition->input(1))));
+    stop_if(b_.CreateICmp(fails, first_lane(condition->input(0)), first_lane(condition->input(1))));
+  }
+
   Value* step_of(const Node* counter) {
     const Node* next = counter->input(1);
     return unchecked(next->op()) == Op::Add ? invariant_(next->input(1)) : b_.CreateNeg(invariant_(next->input(1)));
@@ -95,8 +119,8 @@ class VectorLoopWriter {
     // outside.
     const ir::Range range = counter->type.range;
     if (const ir::Stride stride = plan_.stride_of(counter); stride && counter->rep() == ir::Rep::Int32) {
-      Value* last = b_.CreateAdd(b_.CreateSExt(phis_[counter], b_.getInt64Ty()), b_.getInt64(*stride * (lanes_ - 1)));
-      stop_if(*stride > 0 ? b_.CreateICmpSGT(last, b_.getInt64(range.max))
+      Value* last = last_lane(counter);
+stop_if(*stride > 0 ? b_.CreateICmpSGT(last, b_.getInt64(range.max))
                           : b_.CreateICmpSLT(last, b_.getInt64(range.min)));
     }
   }
@@ -185,17 +209,20 @@ class VectorLoopWriter {
     }
     const bool splits = std::ranges::all_of(block.successors, [&](const ir::Block* next) { return plan_.runs(next); });
     for (const ir::Block* next : block.successors) {
-      Value* edge = mask;
-      if (block.tail && (splits || !plan_.runs(next))) {
+      const bool holds = next->head->is(Op::IfTrue);
+      if (!plan_.runs(next)) {
+        block.tail ? stop_unless(block.tail->input(0), !holds, mask) : stop_if(mask);
+      } else if (block.tail && splits) {
         Value* condition = lanes_of(block.tail->input(0));
-        edge = both(mask, next->head->is(Op::IfTrue) ? condition : b_.CreateNot(condition));
+        edges_[{&block, next}] = both(mask, holds ? condition : b_.CreateNot(condition));
+      } else {
+        edges_[{&block, next}] = mask;
       }
-      plan_.runs(next) ? static_cast<void>(edges_[{&block, next}] = edge) : stop_if(edge);
     }
   }
 
   void write_node(const Node* node, Value* mask) {
-    if (node->is(Op::Guard)) return stop_if(both(mask, b_.CreateNot(lanes_of(node->input(0)))));
+    if (node->is(Op::Guard)) return stop_unless(node->input(0), true, mask);
     if (node->is(Op::Load) || node->is(Op::Store)) return write_access(node, mask);
     const ir::Stride stride = plan_.stride_of(node);
     // Two strides may cancel, with inputs that still differ by lane.
@@ -220,7 +247,9 @@ class VectorLoopWriter {
   Value* compute(const Node* node, llvm::ArrayRef<Value*> inputs, Value* mask) {
     if (node->is_guard()) {
       const auto [result, overflows] = b_.compute_checked(node, inputs[0], inputs[1]);
-      stop_if(both(mask, overflows));
+      // One term cannot wrap a sum back to where it is small enough to pass `check`.
+      const auto is_only_term = [&](const Reduction& sum) { return sum.phi == node->input(0) && sum.phi->input(1) == node; };
+      if (std::ranges::none_of(plan_.reductions, is_only_term)) stop_if(both(mask, overflows));
       return result;
     }
     if (node->info().effect == ir::Effect::Trap && !node->input(1)->is_constant()) {

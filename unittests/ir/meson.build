@@ -17,6 +17,7 @@ foreach name : [
   'fold_values',
   'hoist',
   'hoist_branches',
+  'if_convert',
   'integer_phis',
   'lower',
   'predicate_loops',
