@@ -6,7 +6,8 @@
 //   for each word    a start bit      a valid cell begins here
 //                    a mark bit       the marking under way has found this word's cell alive
 //                    an occupied bit  the last marking did, so this word is no part of a hole
-//                    a slot bit       this word of an old cell was written since the last scavenge, or points to a young one
+//                    a slot bit       this word of an old cell was written since the last scavenge, or points to a
+//                    young one
 //
 // So a block changes space by a store to its state, sweeping reads no cell, and threads that take different blocks
 // never share a word of a bitmap. Any thread may acquire and release blocks, and read their states.
@@ -98,6 +99,20 @@ inline void prefetch_neighbours(const Cell* cell) {
   for (const ptrdiff_t lines : {-8, -4, -2, -1, 1, 2, 4, 8}) __builtin_prefetch(address + lines * kLine);
 }
 
+// What a tracing loop needs to know of an address. Held in a local, it stays in registers across the loop's stores.
+struct AddressMap {
+  // The state of the block that a value (base/boxing.h) points into. Free for a value that is no cell: numbers and
+  // oddballs all lie outside the reservation, so one range check stands in for the tag test.
+  BlockState state_of(uint64_t value) const {
+    return value - base < bytes ? load_shared(states[(value - base) / kBlockSize]) : BlockState::Free;
+  }
+  size_t word_of(const void* address) const { return (reinterpret_cast<uintptr_t>(address) - base) / kWordSize; }
+
+  uintptr_t base;
+  size_t bytes;
+  const BlockState* states;
+};
+
 class BlockPool {
  public:
   enum class Contents : uint8_t { Any, Zeroed };
@@ -107,7 +122,9 @@ class BlockPool {
 
   // Its mark and slot bits are clear.
   BlockIndex acquire(BlockState state, Contents contents) { return acquire_run(state, kBlockSize, 0, contents); }
-  BlockIndex acquire_large(BlockState state, size_t bytes) { return acquire_run(state, bytes, bytes, Contents::Zeroed); }
+  BlockIndex acquire_large(BlockState state, size_t bytes) {
+    return acquire_run(state, bytes, bytes, Contents::Zeroed);
+  }
   // Frees each block, or all the blocks of the large cell that starts in it.
   void release(std::span<const BlockIndex> blocks);
 
@@ -139,12 +156,8 @@ class BlockPool {
   // Of all the used blocks.
   void copy_states(std::vector<BlockState>& copy);
 
-  // The state of the block that a value (base/boxing.h) points into. Free for a value that is no cell: numbers and
-  // oddballs all lie outside the reservation, so one range check stands in for the tag test.
-  BlockState state_of_value(uint64_t value) const {
-    const size_t index = (value - base_) / kBlockSize;
-    return index < capacity_ ? state(index) : BlockState::Free;
-  }
+  AddressMap map() const { return {base_, capacity_ * kBlockSize, states_.as<BlockState>()}; }
+  BlockState state_of_value(uint64_t value) const { return map().state_of(value); }
   bool is_young_value(uint64_t value) const { return state_of_value(value) >= BlockState::Young; }
 
   size_t words_of(const Cell* cell) const {

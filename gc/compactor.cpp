@@ -6,6 +6,8 @@ namespace shoal::gc {
 namespace {
 
 constexpr size_t kSlotsPerTask = 1024;
+// About a millisecond's worth.
+constexpr size_t kTasksWorthSharing = 128;
 // Fewer would not free enough to pay for the trouble.
 constexpr size_t kLeastBlocks = 16;
 
@@ -40,9 +42,10 @@ void Compactor::drop_pinned_blocks() {
 
 void Compactor::for_each_index(size_t count, const std::function<void(size_t, uint32_t)>& function) {
   std::atomic<size_t> next = 0;
-  heap_.workers.run_together([&](uint32_t thread) {
+  const auto job = [&](uint32_t thread) {
     for (size_t index = next++; index < count; index = next++) function(index, thread);
-  });
+  };
+  count >= kTasksWorthSharing || heap_.options.stress_interval ? heap_.workers.run_together(job) : job(0);
 }
 
 size_t Compactor::evacuate() {

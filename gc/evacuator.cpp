@@ -33,7 +33,7 @@ void Evacuator::close_survivor_block() {
 
 // Returns the cell's new address.
 template <bool kIsHashed>
-SHOAL_INLINE uint64_t Evacuator::copy(Cell* cell, uint64_t header, BlockState state) {
+SHOAL_INLINE uint64_t Evacuator::copy(AddressMap map, Cell* cell, uint64_t header, BlockState state) {
   const auto fields = std::bit_cast<Cell>(header);
   const size_t bytes = (fields.size_in_words + (kIsHashed ? 1 : 0)) * kWordSize;
   const bool is_leaf = heap_.layouts.is_leaf(fields.raw_kind);
@@ -41,7 +41,8 @@ SHOAL_INLINE uint64_t Evacuator::copy(Cell* cell, uint64_t header, BlockState st
   const BlockState space = is_leaf ? BlockState::Data : BlockState::Old;
   prefetch_neighbours(cell);
   Cell* moved = promotes ? old_.allocate(space, bytes) : allocate_survivor(bytes);
-  header_word(moved) = header | flag_in_header((promotes ? Cell::kNeedsBarrier : 0) | (kIsHashed ? Cell::kHashAppended : 0));
+  header_word(moved) =
+      header | flag_in_header((promotes ? Cell::kNeedsBarrier : 0) | (kIsHashed ? Cell::kHashAppended : 0));
   copy_body(moved, cell, fields.size_in_words);
   if (kIsHashed) copy_hash(pool_, moved, cell, fields);
 
@@ -53,7 +54,7 @@ SHOAL_INLINE uint64_t Evacuator::copy(Cell* cell, uint64_t header, BlockState st
   }
   if (promotes) {
     promoted_bytes += bytes;
-    pool_.starts().set(pool_.word_of(moved));
+    pool_.starts().set(map.word_of(moved));
   }
   if (!is_leaf) {
     worklist.push_back(reinterpret_cast<uintptr_t>(moved) | (promotes ? kOldTag : 0));
@@ -64,77 +65,67 @@ SHOAL_INLINE uint64_t Evacuator::copy(Cell* cell, uint64_t header, BlockState st
 }
 
 // Makes the slot point to the surviving cell.
-SHOAL_INLINE bool Evacuator::evacuate(uint64_t* slot) {
+SHOAL_INLINE Evacuator::Finding Evacuator::evacuate(AddressMap map, uint64_t* slot) {
   const uint64_t value = load_shared(*slot);
-  const BlockState state = pool_.state_of_value(value);
-  if (state < BlockState::Copying) return state == BlockState::Young;
+  const BlockState state = map.state_of(value);
+  if (state < BlockState::Copying)
+    return state == BlockState::Free ? Nothing : state == BlockState::Young ? Young : Old;
   auto* cell = reinterpret_cast<Cell*>(value);
   const uint64_t header = load_shared(header_word(cell));
   if (header & flag_in_header(UINT8_MAX)) return evacuate_flagged(slot, cell, state);
-  store_shared(*slot, copy<false>(cell, header, state));
-  return state == BlockState::Copying;
+  store_shared(*slot, copy<false>(map, cell, header, state));
+  return state == BlockState::Copying ? Young : Nothing;
 }
 
-[[gnu::noinline]] bool Evacuator::evacuate_flagged(uint64_t* slot, Cell* cell, BlockState state) {
+[[gnu::noinline]] Evacuator::Finding Evacuator::evacuate_flagged(uint64_t* slot, Cell* cell, BlockState state) {
   const uint64_t header = load_shared(header_word(cell));
   if (!is_forwarded(header) && (header & flag_in_header(Cell::kPinned | Cell::kImmovable))) return keep_in_place(cell);
-  store_shared(*slot, is_forwarded(header) ? forwarding_address(header) : copy<true>(cell, header, state));
-  return state == BlockState::Copying;
+  store_shared(*slot, is_forwarded(header) ? forwarding_address(header) : copy<true>(pool_.map(), cell, header, state));
+  return state == BlockState::Copying ? Young : Nothing;
 }
 
-bool Evacuator::keep_in_place(Cell* cell) {
+Evacuator::Finding Evacuator::keep_in_place(Cell* cell) {
   const bool tenures = pool_.block_of(cell).tenures;
   const uint64_t flags = flag_in_header(Cell::kPinned | (tenures ? Cell::kNeedsBarrier : 0));
   const std::atomic_ref header(header_word(cell));
-  if (((header.load() & flags) != 0) || (header.fetch_or(flags) & flags) != 0) return !tenures;
-  pinned.push_back(cell);
-  worklist.push_back(reinterpret_cast<uintptr_t>(cell) | (tenures ? kOldTag : 0));
-  if (!heap_.layouts.is_leaf(cell->raw_kind)) scanned_words += pool_.words_of(cell);
-  return !tenures;
+  if ((header.load() & flags) == 0 && (header.fetch_or(flags) & flags) == 0) {
+    pinned.push_back(cell);
+    worklist.push_back(reinterpret_cast<uintptr_t>(cell) | (tenures ? kOldTag : 0));
+    if (!heap_.layouts.is_leaf(cell->raw_kind)) scanned_words += pool_.words_of(cell);
+  }
+  return tenures ? Nothing : Young;
 }
 
 void Evacuator::visit_pinned(Cell* cell) {
   if (pool_.state_of_value(reinterpret_cast<uint64_t>(cell)) < BlockState::Copying) return;
   SHOAL_CHECK(!(load_header(cell).gc_flags & Cell::kForwarded));
-  hook_saw_young_ |= keep_in_place(cell);
+  hook_findings_ |= keep_in_place(cell);
 }
 
 void Evacuator::visit_slot(uint64_t* slot) {
   ++scanned_words;
-  hook_saw_young_ |= evacuate(slot);
+  hook_findings_ |= evacuate(pool_.map(), slot);
 }
 
-SHOAL_INLINE bool Evacuator::run_trace_hook(Cell* cell) {
-  const auto trace = heap_.layouts.of(cell).trace;
-  if (!trace) return false;
-  hook_saw_young_ = false;
-  trace(cell, *this);
-  return hook_saw_young_;
-}
-
-SHOAL_INLINE bool Evacuator::scan_whole(Cell* cell, size_t words) {
+// Leaves an old cell remembered as far as it needs to be: a big one by its slots.
+[[gnu::noinline]] void Evacuator::scan_in_general(Cell* cell, bool is_old) {
+  const AddressMap map = pool_.map();
+  const size_t words = pool_.words_of(cell);
+  const bool remembers_slots = is_old && words > RememberedSet::kMaxSmallWords;
   const ValueWords values = heap_.layouts.values(cell, words);
-  bool saw_young = false;
-  for (uint64_t& slot : values.before) saw_young |= evacuate(&slot);
-  for (uint64_t& slot : values.after) saw_young |= evacuate(&slot);
-  return run_trace_hook(cell) || saw_young;
-}
-
-// Leaves the cell remembered as far as it needs to be.
-SHOAL_INLINE void Evacuator::scan_old(Cell* cell, size_t words) {
-  if (words > RememberedSet::kMaxSmallWords) {
-    scan_big_old(cell, words);
-  } else if (scan_whole(cell, words)) {
-    cells_to_remember.push_back(cell);
+  uint8_t findings = 0;
+  for (const std::span<uint64_t> slots : {values.before, values.after}) {
+    for (uint64_t& slot : slots) {
+      const Finding finding = evacuate(map, &slot);
+      if (remembers_slots && finding == Young) slots_to_remember.push_back(&slot);
+      findings |= finding;
+    }
   }
+  hook_findings_ = 0;
+  if (const auto trace = heap_.layouts.of(cell).trace) trace(cell, *this);
+  if (!is_old) return;
+  if (((remembers_slots ? 0 : findings) | hook_findings_) & Young) cells_to_remember.push_back(cell);
   if (tracer_) tracer_->rescan(cell);
-}
-
-[[gnu::noinline]] void Evacuator::scan_big_old(Cell* cell, size_t words) {
-  heap_.layouts.values(cell, words).for_each([&](uint64_t* slot) {
-    if (evacuate(slot)) slots_to_remember.push_back(slot);
-  });
-  if (run_trace_hook(cell)) cells_to_remember.push_back(cell);
 }
 
 [[gnu::noinline]] void Evacuator::poll() {
@@ -143,14 +134,23 @@ SHOAL_INLINE void Evacuator::scan_old(Cell* cell, size_t words) {
 }
 
 void Evacuator::drain() {
+  const AddressMap map = pool_.map();
+  // Cells that were born black need no shading.
+  const uint8_t always_found = heap_.old_space.allocates_black() ? Nothing : Old;
   while (!worklist.empty()) {
     const uintptr_t entry = worklist.back();
     worklist.pop_back();
     auto* cell = reinterpret_cast<Cell*>(entry & ~kOldTag);
-    if (entry & kOldTag) {
-      scan_old(cell, pool_.words_of(cell));
+    const bool is_old = (entry & kOldTag) != 0;
+    const size_t words = cell->size_in_words;
+    const LayoutTable::Run run = heap_.layouts.run_of(cell->raw_kind);
+    if (!run.is_plain() || words - 1 >= RememberedSet::kMaxSmallWords) [[unlikely]] {
+      scan_in_general(cell, is_old);
     } else {
-      scan_whole(cell, pool_.words_of(cell));
+      uint8_t findings = always_found;
+      for (uint64_t& slot : run.in(cell, words)) findings |= evacuate(map, &slot);
+      if (is_old && (findings & Young)) cells_to_remember.push_back(cell);
+      if (is_old && tracer_) (findings & Old) ? tracer_->rescan(cell) : tracer_->shade_shape(cell->shape_id);
     }
     if (--until_poll_ == 0) poll();
   }
@@ -174,7 +174,7 @@ void Evacuator::scan_remembered_slots(BlockIndex index) {
       __builtin_prefetch(ahead);
       prefetch_neighbours(ahead);
     }
-    if (evacuate(slots_[i])) slots_to_remember.push_back(slots_[i]);
+    if (evacuate(pool_.map(), slots_[i]) == Young) slots_to_remember.push_back(slots_[i]);
     if (tracer_) tracer_->shade_slot(slots_[i]);
     drain();
   }

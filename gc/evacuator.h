@@ -55,19 +55,17 @@ class alignas(64) Evacuator final : public Visitor {
  private:
   void visit_slot(uint64_t* slot) override;
 
-  // These return true if the slot's cell, or one that this cell points to, is still young.
-  bool evacuate(uint64_t* slot);
-  bool evacuate_flagged(uint64_t* slot, Cell* cell, BlockState state);
-  bool keep_in_place(Cell* cell);
-  bool scan_whole(Cell* cell, size_t words);
-  bool run_trace_hook(Cell* cell);
+  // What a slot, or any of a cell's, points to after its evacuation. A cell promoted just now counts as neither.
+  enum Finding : uint8_t { Nothing = 0, Young = 1, Old = 2 };
 
+  Finding evacuate(AddressMap map, uint64_t* slot);
+  Finding evacuate_flagged(uint64_t* slot, Cell* cell, BlockState state);
+  Finding keep_in_place(Cell* cell);
   template <bool kIsHashed>
-  uint64_t copy(Cell* cell, uint64_t header, BlockState state);
+  uint64_t copy(AddressMap map, Cell* cell, uint64_t header, BlockState state);
   Cell* allocate_survivor(size_t bytes);
   void open_survivor_block();
-  void scan_old(Cell* cell, size_t words);
-  void scan_big_old(Cell* cell, size_t words);
+  void scan_in_general(Cell* cell, bool is_old);
   void poll();
 
   static constexpr uint32_t kCellsPerPoll = 128;
@@ -80,7 +78,7 @@ class alignas(64) Evacuator final : public Visitor {
   AllocationBuffer survivors_;
   std::vector<uint64_t*> slots_;
   uint32_t until_poll_ = kCellsPerPoll;
-  bool hook_saw_young_ = false;
+  uint8_t hook_findings_ = 0;
 };
 
 }  // namespace shoal::gc

@@ -44,6 +44,7 @@ struct HeapState {
   ShapeRegistry shapes;
   // Fresh blocks, survivors' blocks, and the first block of each young large cell.
   std::vector<BlockIndex> young_blocks;
+  size_t last_scavenge_work = 0;
 
   // The cells that have a finalize or a prune hook.
   std::vector<Cell*> young_listed;

@@ -25,6 +25,18 @@ struct ValueWords {
 
 class LayoutTable {
  public:
+  // Most kinds have one run of values and no hook, which the tracing loops handle with less ado.
+  struct Run {
+    bool is_plain() const { return begin != 0; }
+    std::span<uint64_t> in(Cell* cell, size_t words) const {
+      auto* base = reinterpret_cast<uint64_t*>(cell);
+      return {base + std::min<size_t>(begin, words), base + std::min<size_t>(end, words)};
+    }
+
+    uint16_t begin;
+    uint16_t end;
+  };
+
   LayoutTable() {
     for (size_t kind = 0; kind < layouts_.size(); ++kind) set(kind, {});
   }
@@ -34,11 +46,21 @@ class LayoutTable {
     layout.raw_end = std::max(layout.raw_end, layout.raw_begin);
     layouts_[kind] = layout;
     is_leaf_[kind] = layout.raw_begin == 1 && layout.raw_end == CellLayout::kToEnd && !layout.trace;
+    runs_[kind] = {};
+    if (layout.trace || layout.holds_ephemerons) return;
+    const auto clamped = [](uint32_t word) { return static_cast<uint16_t>(std::min<uint32_t>(word, UINT16_MAX)); };
+    if (layout.raw_end == CellLayout::kToEnd) {
+      runs_[kind] = {1, clamped(layout.raw_begin)};
+    } else if (layout.raw_begin == 1) {
+      runs_[kind] = {clamped(layout.raw_end), UINT16_MAX};
+    }
   }
 
   const CellLayout& of(const Cell* cell) const { return layouts_[cell->raw_kind]; }
   // Holds no reference, apart from its shape.
   bool is_leaf(uint8_t kind) const { return is_leaf_[kind]; }
+  // For small cells.
+  Run run_of(uint8_t kind) const { return runs_[kind]; }
 
   ValueWords values(Cell* cell, size_t words) const { return values(cell, words, of(cell)); }
   static ValueWords values(Cell* cell, size_t words, const CellLayout& layout) {
@@ -50,6 +72,7 @@ class LayoutTable {
  private:
   std::array<CellLayout, 256> layouts_;
   std::array<bool, 256> is_leaf_;
+  std::array<Run, 256> runs_;
 };
 
 }  // namespace shoal::gc

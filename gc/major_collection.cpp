@@ -11,7 +11,7 @@ namespace {
 constexpr size_t kShortStep = 64 << 10;
 constexpr size_t kLongStep = 512 << 10;
 constexpr size_t kFirstFinishingBudget = 512 << 10;
-constexpr size_t kCompactionBudget = 1 << 20;
+constexpr size_t kCompactionBudget = 512 << 10;
 constexpr size_t kOnePauseCompactionBudget = 64 << 20;
 
 }  // namespace
@@ -67,14 +67,16 @@ void MajorCollection::mark_step(size_t bytes) {
   const auto start = std::chrono::steady_clock::now();
   if (marker_.advance(bytes) == 0) return;
   if (marker_.has_work_for_workers()) heap_.workers.wake();
-  const double milliseconds = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  const double milliseconds =
+      std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
   ++report_.steps;
   report_.steps_ms += milliseconds;
   report_.longest_step_ms = std::max(report_.longest_step_ms, milliseconds);
 }
 
 bool MajorCollection::has_outrun_marking(size_t heap_bytes) const {
-  return heap_bytes > heap_bytes_at_start_ + 2 * policy_.headroom() || heap_.old_space.bytes() > policy_.max_old_bytes();
+  return heap_bytes > heap_bytes_at_start_ + 2 * policy_.headroom() ||
+         heap_.old_space.bytes() > policy_.max_old_bytes();
 }
 
 bool MajorCollection::try_to_finish_marking() {

@@ -1,5 +1,6 @@
 // Ephemerons take linear time. A value whose key is still white waits in a table, and the key gets a header flag that
-// makes the tracer that blackens it hand it over. They are scanned last, when most live keys are black already.
+// makes the tracer that blackens it hand it over. They are scanned last, when most live keys are black already, and
+// while no worker is marking, so that none can miss a flag.
 #include "gc/marker.h"
 
 #include <chrono>
@@ -42,7 +43,10 @@ void Marker::visit_slot(uint64_t* slot) {
 }
 
 void Marker::visit_dependent(Cell* key, Cell* value) {
-  shade_while_alive(reinterpret_cast<uint64_t>(key), reinterpret_cast<uint64_t>(value));
+  Tracer& tracer = tracers_[0];
+  if (!tracer.is_white(reinterpret_cast<uint64_t>(value))) return;
+  if (!tracer.is_white(reinterpret_cast<uint64_t>(key))) return tracer.shade(reinterpret_cast<uint64_t>(value));
+  dependents_.emplace_back(reinterpret_cast<uint64_t>(key), reinterpret_cast<uint64_t>(value));
 }
 
 void Marker::publish(uint32_t thread) {
@@ -88,7 +92,7 @@ size_t Marker::advance(size_t bytes) {
       tracer.drain(bytes);
     } else if (pool_.take(tracer.grey)) {
       pool_.rest();
-    } else if (!unscanned_ephemerons_.empty() && pool_.is_finished()) {
+    } else if (may_scan_ephemerons()) {
       scan_some_ephemerons();
     } else {
       break;
@@ -118,8 +122,12 @@ void Marker::finish() {
 bool Marker::is_finished() { return pool_.is_finished() && tracers_[0].grey.empty() && !needs_program_thread(); }
 
 bool Marker::needs_program_thread() {
-  return has_handed_over_ || !tracers_[0].handed_over.empty() ||
-         (!unscanned_ephemerons_.empty() && pool_.is_finished());
+  return has_handed_over_ || !tracers_[0].handed_over.empty() || may_scan_ephemerons();
+}
+
+// The workers then have nothing to take until this thread publishes again.
+bool Marker::may_scan_ephemerons() {
+  return (!unscanned_ephemerons_.empty() || !dependents_.empty()) && pool_.is_finished();
 }
 
 void Marker::finish_cell(Cell* cell) {
@@ -130,12 +138,19 @@ void Marker::finish_cell(Cell* cell) {
   const CellLayout& layout = heap_.layouts.of(cell);
   if (layout.trace) layout.trace(cell, *this);
   if (layout.holds_ephemerons)
-    unscanned_ephemerons_.push_back(ephemerons_.emplace_back(heap_.layouts.values(cell, heap_.pool.words_of(cell)).after));
+    unscanned_ephemerons_.push_back(
+        ephemerons_.emplace_back(heap_.layouts.values(cell, heap_.pool.words_of(cell)).after));
   tracer.work += kWorkPerHook + kWorkPerVisit * std::exchange(visits_, 0);
 }
 
 void Marker::scan_some_ephemerons() {
   Tracer& tracer = tracers_[0];
+  if (!dependents_.empty()) {
+    shade_while_alive(dependents_.back().first, dependents_.back().second);
+    dependents_.pop_back();
+    tracer.work += kWorkPerVisit;
+    return;
+  }
   std::span<uint64_t>& rest = unscanned_ephemerons_.back();
   const std::span<uint64_t> pairs = rest.first(std::min(rest.size(), kEphemeronWordsPerPiece));
   rest = rest.subspan(pairs.size());
@@ -154,8 +169,7 @@ void Marker::shade_while_alive(uint64_t key, uint64_t value) {
   auto* cell = reinterpret_cast<Cell*>(key);
   waiting_values_.emplace(cell, value);
   tracer.work += kWorkPerWaitingValue;
-  std::atomic_ref(cell->gc_flags).fetch_or(Cell::kEphemeronKey);
-  if (!tracer.is_white(key)) shade_waiting_values(cell);
+  set_flags(cell, Cell::kEphemeronKey);
 }
 
 void Marker::shade_waiting_values(Cell* key) {

@@ -52,6 +52,7 @@ class Marker final : private Visitor {
 
   bool take_handed_over();
   void finish_cell(Cell* cell);
+  bool may_scan_ephemerons();
   void scan_some_ephemerons();
   void shade_while_alive(uint64_t key, uint64_t value);
   void shade_waiting_values(Cell* key);
@@ -73,6 +74,8 @@ class Marker final : private Visitor {
   // Runs of keys and values: all that were found, and those yet to be scanned.
   std::vector<std::span<uint64_t>> ephemerons_;
   std::vector<std::span<uint64_t>> unscanned_ephemerons_;
+  // Pairs of a key and a value from visit_dependent, likewise.
+  std::vector<std::pair<uint64_t, uint64_t>> dependents_;
   std::unordered_multimap<Cell*, uint64_t> waiting_values_;
 };
 

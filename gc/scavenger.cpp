@@ -14,8 +14,9 @@ namespace {
 
 // A small cell that is pinned this often is probably held by a long-lived frame.
 constexpr uint8_t kTenureAge = 3;
-// Shorter scavenges are over before a worker has woken up.
-constexpr size_t kWorkBeforeSharing = 256 << 10;
+// A worker that loses its processor makes the program wait for milliseconds, so it is called only to a scavenge that
+// would take about that long anyway: one that has done this much work, or follows one that did.
+constexpr size_t kWorkWorthSharing = 3 << 19;
 constexpr size_t kCellsPerTask = 64;
 
 // Where the cell that `slot` points to ended up. False if it died.
@@ -56,7 +57,8 @@ class Scavenger final : private EvacuatorTeam {
         may_share_(heap.options.switches.parallel_scavenge && heap.workers.count() > 0) {
     evacuators_.reserve(heap.thread_count());
     for (uint32_t thread = 0; thread < heap.thread_count(); ++thread)
-      evacuators_.emplace_back(heap, *static_cast<EvacuatorTeam*>(this), thread, marker ? &marker->tracer(thread) : nullptr);
+      evacuators_.emplace_back(heap, *static_cast<EvacuatorTeam*>(this), thread,
+                               marker ? &marker->tracer(thread) : nullptr);
   }
 
   ScavengeResult run(Promotion promotion, const std::function<void()>& inspect) {
@@ -71,6 +73,7 @@ class Scavenger final : private EvacuatorTeam {
     ScavengeResult result;
     if (first.is_racing) result.threads += heap_.workers.close();
     for (Evacuator& evacuator : evacuators_) gather(evacuator, result);
+    heap_.last_scavenge_work = result.copied_bytes + result.promoted_bytes + result.scanned_words * kWordSize;
     SurvivorLookup lookup(pool_);
     heap_.run_weak_callbacks(lookup);
     run_finalizers(lookup);
@@ -122,11 +125,15 @@ class Scavenger final : private EvacuatorTeam {
     return has_work;
   }
 
+  size_t least_work_to_share() const {
+    return heap_.options.stress_interval ? 0 : std::min(kWorkWorthSharing, heap_.options.max_semi_space_bytes / 16);
+  }
+
   void offer_work(Evacuator& evacuator) override {
     const size_t spare = evacuator.worklist.size() / 2;
     if (evacuator.is_racing) {
       if (hungry_ > 0 && shared_.is_empty()) shared_.put(evacuator.worklist, spare);
-    } else if (may_share_ && (heap_.options.stress_interval || evacuator.work() > kWorkBeforeSharing) &&
+    } else if (may_share_ && std::max(evacuator.work(), heap_.last_scavenge_work) >= least_work_to_share() &&
                (spare > 0 || next_task_ < task_count())) {
       for (Evacuator& each : evacuators_) each.is_racing = true;
       heap_.workers.open([this](uint32_t thread) { work(thread); });

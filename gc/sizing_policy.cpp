@@ -14,10 +14,10 @@ constexpr size_t kBusyRatio = 64;
 constexpr size_t kIdleRatio = 1024;
 constexpr uint32_t kIdleScavenges = 8;
 // Where size gains nothing, the nursery is sized so that this much survives it: a few tenths of a millisecond.
-constexpr size_t kSurvivorBudget = kMegabyte;
+constexpr size_t kSurvivorBudget = kMegabyte / 2;
 constexpr uint32_t kEagerScavenges = 16;
 constexpr uint32_t kMinWholesaleRun = 4;
-constexpr uint32_t kMaxWholesaleRun = 32;
+constexpr uint32_t kMaxWholesaleRun = 48;
 // The old generation may grow by half of what is live, and by more, up to kMaxExtraGrowth, while it is small.
 constexpr size_t kMinOldGrowth = 32 * kMegabyte;
 constexpr size_t kMaxExtraGrowth = 128 * kMegabyte;
@@ -56,8 +56,8 @@ void NurseryPolicy::after_scavenge(const ScavengeResult& result, size_t pretenur
     eager_scavenges_ = 1;
     last_copied_bytes_ = 0;
   }
-  capacity_ = std::clamp(capacity_ * kSurvivorBudget / fresh_survivors, min_capacity_,
-                         std::min(2 * capacity_, max_capacity_));
+  capacity_ =
+      std::clamp(capacity_ * kSurvivorBudget / fresh_survivors, min_capacity_, std::min(2 * capacity_, max_capacity_));
 }
 
 void NurseryPolicy::resize_for_throughput(size_t work) {

@@ -30,7 +30,7 @@ void Tracer::rescan(Cell* cell) {
   values.for_each([&](uint64_t* slot) { shade_slot(slot); });
 }
 
-SHOAL_INLINE void Tracer::scan_piece(uint64_t* begin, const uint64_t* end) {
+void Tracer::scan_piece(uint64_t* begin, const uint64_t* end) {
   if (static_cast<size_t>(end - begin) > kWordsPerPiece) [[unlikely]] {
     end = begin + kWordsPerPiece;
     grey.push_back(reinterpret_cast<uintptr_t>(end) | kPieceTag);
@@ -39,7 +39,7 @@ SHOAL_INLINE void Tracer::scan_piece(uint64_t* begin, const uint64_t* end) {
   for (; begin < end; ++begin) shade_slot(begin);
 }
 
-SHOAL_INLINE void Tracer::scan(uintptr_t entry) {
+[[gnu::noinline]] void Tracer::scan_in_general(uintptr_t entry) {
   if (entry & kPieceTag) [[unlikely]] {
     auto* begin = reinterpret_cast<uint64_t*>(entry & ~kPieceTag);
     const BlockIndex head = pool_.block_of(begin).head;
@@ -54,28 +54,47 @@ SHOAL_INLINE void Tracer::scan(uintptr_t entry) {
   shade_shape(header.shape_id);
 
   const CellLayout& layout = heap_.layouts.of(&header);
-  // The flag is read after the mark is set, and set before the mark is read, so one of the two threads sees the other.
-  const bool is_awaited = (std::atomic_ref(cell->gc_flags).load() & Cell::kEphemeronKey) != 0;
-  if (is_awaited || layout.trace || layout.holds_ephemerons) [[unlikely]]
-    handed_over.push_back(cell);
+  if ((header.gc_flags & Cell::kEphemeronKey) || layout.trace || layout.holds_ephemerons) handed_over.push_back(cell);
   const ValueWords values = LayoutTable::values(cell, words, layout);
   for (uint64_t& slot : values.before) shade_slot(&slot);
   if (!layout.holds_ephemerons) scan_piece(values.after.data(), values.after.data() + values.after.size());
 }
 
-// Cells pass through a short queue, which gives their prefetches time.
 void Tracer::drain(size_t work_limit) {
+  heap_.workers.count() == 0 ? drain_as<true>(work_limit) : drain_as<false>(work_limit);
+}
+
+// Cells pass through a short queue, which gives their prefetches time.
+template <bool kIsAlone>
+void Tracer::drain_as(size_t work_limit) {
+  const AddressMap map = pool_.map();
   std::array<uintptr_t, kPrefetchDistance> queue;
   size_t head = 0;
   size_t tail = 0;
   while (work < work_limit) {
     for (; tail - head < kPrefetchDistance && !grey.empty(); grey.pop_back()) {
-      __builtin_prefetch(reinterpret_cast<char*>(grey.back()));
-      __builtin_prefetch(reinterpret_cast<char*>(grey.back()) + 256);
-      queue[tail++ % kPrefetchDistance] = grey.back();
+      const auto* address = reinterpret_cast<const char*>(queue[tail++ % kPrefetchDistance] = grey.back());
+      for (const size_t offset : {0, 32, 256, 512}) __builtin_prefetch(address + offset);
     }
     if (head == tail) return;
-    scan(queue[head++ % kPrefetchDistance]);
+    const uintptr_t entry = queue[head++ % kPrefetchDistance];
+    auto* cell = reinterpret_cast<Cell*>(entry);
+    const Cell header = (entry & kPieceTag) ? Cell{} : load_header(cell);
+    const LayoutTable::Run run = heap_.layouts.run_of(header.raw_kind);
+    if (!run.is_plain() || header.size_in_words == 0 || (header.gc_flags & Cell::kEphemeronKey)) [[unlikely]] {
+      scan_in_general(entry);
+      continue;
+    }
+
+    work += kWorkPerCell;
+    const size_t word = map.word_of(cell);
+    if (kIsAlone ? marks_.test(word) : !marks_.claim_range(word, footprint_words(&header))) continue;
+    if (kIsAlone) marks_.set_range(word, footprint_words(&header));
+    marked_bytes[map.state_of(entry)] += header.size_in_words * kWordSize;
+    shade_shape(header.shape_id);
+    const std::span<uint64_t> values = run.in(cell, header.size_in_words);
+    work += values.size_bytes();
+    for (uint64_t& slot : values) shade_slot(map, &slot);
   }
   while (tail > head) grey.push_back(queue[--tail % kPrefetchDistance]);
 }

@@ -17,7 +17,8 @@ inline uint32_t most_incoming_slots(const Block& block) { return 512 + 2 * block
 class alignas(64) Tracer {
  public:
   // `shaded_shapes` has a byte for each shape id, which saves most cells a trip through the shape table.
-  Tracer(HeapState& heap, uint8_t* shaded_shapes) : heap_(heap), pool_(heap.pool), shaded_shapes_(shaded_shapes) {}
+  Tracer(HeapState& heap, uint8_t* shaded_shapes)
+      : heap_(heap), pool_(heap.pool), marks_(heap.pool.marks()), shaded_shapes_(shaded_shapes) {}
 
   bool is_white(uint64_t value) const { return is_old(pool_.state_of_value(value)) && !pool_.is_marked(value); }
   void shade(uint64_t value) {
@@ -29,15 +30,16 @@ class alignas(64) Tracer {
     shade(reinterpret_cast<uint64_t>(heap_.shapes.table()[id]));
   }
 
-  SHOAL_INLINE void shade_slot(uint64_t* slot) {
+  void shade_slot(uint64_t* slot) { shade_slot(pool_.map(), slot); }
+  SHOAL_INLINE void shade_slot(AddressMap map, uint64_t* slot) {
     const uint64_t value = load_shared(*slot);
-    const BlockState state = pool_.state_of_value(value);
+    const BlockState state = map.state_of(value);
     if (!is_old(state)) return;
     if (state == BlockState::Evacuating) [[unlikely]]
       record_slot(slot, value);
     // The value may have been young when it was read, in a block that has since been freed and made old. Then the slot
     // has changed.
-    if (!pool_.is_marked(value) && load_shared(*slot) == value) grey.push_back(value);
+    if (!marks_.test_shared((value - map.base) / kWordSize) && load_shared(*slot) == value) grey.push_back(value);
   }
   // For a slot that points into an evacuating block.
   void record_slot(uint64_t* slot, uint64_t value);
@@ -57,11 +59,14 @@ class alignas(64) Tracer {
   size_t work = 0;
 
  private:
-  void scan(uintptr_t entry);
+  template <bool kIsAlone>
+  void drain_as(size_t work_limit);
+  void scan_in_general(uintptr_t entry);
   void scan_piece(uint64_t* begin, const uint64_t* end);
 
   HeapState& heap_;
   BlockPool& pool_;
+  Bitmap marks_;
   uint8_t* shaded_shapes_;
 };
 

@@ -7,8 +7,10 @@
 
 namespace shoal::gc {
 
-void Workers::start() {
+void Workers::call_workers(bool all) {
   while (threads_.size() < count_) threads_.emplace_back(&Workers::run, this, threads_.size() + 1);
+  keeper_.keep_away(threads_);
+  all ? changed_.notify_all() : changed_.notify_one();
 }
 
 void Workers::stop() {
@@ -25,9 +27,8 @@ void Workers::wake() {
   {
     const std::scoped_lock lock(mutex_);
     ++wakes_;
-    start();
   }
-  changed_.notify_one();
+  call_workers(false);
 }
 
 void Workers::open(Job job) {
@@ -36,9 +37,8 @@ void Workers::open(Job job) {
     job_ = std::move(job);
     ++jobs_;
     is_open_ = true;
-    start();
   }
-  changed_.notify_all();
+  call_workers(true);
 }
 
 uint32_t Workers::close() {

@@ -10,6 +10,8 @@
 #include <thread>
 #include <vector>
 
+#include "base/processors.h"
+
 namespace shoal::gc {
 
 class Workers {
@@ -34,7 +36,7 @@ class Workers {
   void run_together(const Job& job);
 
  private:
-  void start();
+  void call_workers(bool all);
   void run(uint32_t thread);
 
   const uint32_t count_;
@@ -42,6 +44,7 @@ class Workers {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<std::thread> threads_;
+  ProcessorKeeper keeper_;
   Job job_;
   // These count up, so that each worker can tell whether it has seen the latest.
   uint64_t wakes_ = 0;
@@ -52,8 +55,8 @@ class Workers {
   std::atomic<uint32_t> running_ = 0;
 };
 
-// For a thread that waits for another. It spins at first, since giving the processor away may cost milliseconds; then it
-// yields, in case the two share one.
+// For a thread that waits for another. It spins at first, since giving the processor away may cost milliseconds; then
+// it yields, in case the two share one.
 class Patience {
  public:
   bool has_run_out() const { return waits_ >= kSpins; }

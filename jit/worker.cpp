@@ -22,6 +22,7 @@ void Worker::add(std::function<void()> task) {
     tasks_.push_back(std::move(task));
   }
   if (!thread_.joinable()) thread_ = std::thread(&Worker::run, this);
+  keeper_.keep_away({&thread_, 1});
   wake_.notify_one();
 }
 

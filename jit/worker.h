@@ -7,6 +7,8 @@
 #include <mutex>
 #include <thread>
 
+#include "base/processors.h"
+
 namespace shoal::jit {
 
 class Worker {
@@ -28,6 +30,7 @@ class Worker {
   std::deque<std::function<void()>> tasks_;
   bool is_stopping_ = false;
   std::thread thread_;
+  ProcessorKeeper keeper_;
 };
 
 }  // namespace shoal::jit

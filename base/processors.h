@@ -1,0 +1,24 @@
+// Keeps background threads out of the program's way.
+//
+// With more busy threads than processors, the system would now and then put one of them on the program's processor, and
+// the program would stall for a time slice of some milliseconds. Better that they wait for each other.
+#pragma once
+
+#include <span>
+#include <thread>
+
+namespace shoal {
+
+// How many the calling thread may run on.
+int processor_count();
+
+class ProcessorKeeper {
+ public:
+  // Lets the threads run anywhere that the caller may, except where it is now. Cheap while the caller stays there.
+  void keep_away(std::span<std::thread> threads);
+
+ private:
+  int processor_ = -1;
+};
+
+}  // namespace shoal
