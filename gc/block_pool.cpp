@@ -13,6 +13,7 @@ constexpr size_t kHugePageSize = size_t{2} << 20;
 constexpr size_t kPageSize = 4096;
 constexpr BlockIndex kBlocksPerHugePage = kHugePageSize / kBlockSize;
 constexpr size_t kBitmapBytesPerBlock = kWordsPerBlock / 8;
+constexpr BlockIndex kBlocksAlwaysHuge = 32 * kBlocksPerHugePage;
 // A heap of at least the first size has a quarter as much ready to grow into, up to the second.
 constexpr size_t kLeastBlocksToCommitAhead = (size_t{16} << 20) / kBlockSize;
 constexpr size_t kMostBlocksAhead = (size_t{24} << 20) / kBlockSize;
@@ -28,7 +29,7 @@ void discard(uintptr_t begin, uintptr_t end) {
 
 }  // namespace
 
-BlockPool::BlockPool(size_t capacity_bytes, bool poison)
+BlockPool::BlockPool(size_t capacity_bytes, bool poison, bool commits_ahead)
     : capacity_(blocks_for(capacity_bytes + kHugePageSize)),
       memory_(capacity_ * kBlockSize + kHugePageSize),
       states_(capacity_),
@@ -38,11 +39,22 @@ BlockPool::BlockPool(size_t capacity_bytes, bool poison)
       occupied_(capacity_ * kBitmapBytesPerBlock),
       slots_(capacity_ * kBitmapBytesPerBlock),
       base_((reinterpret_cast<uintptr_t>(memory_.as<void>()) + kHugePageSize - 1) & ~(kHugePageSize - 1)),
-      poison_(poison) {
+      poison_(poison),
+      commits_ahead_(commits_ahead) {
   // The base address is often in a register, where it would keep a cell at that address alive.
   set_state(0, BlockState::Tail);
-  // Huge pages spare most page faults and TLB misses. The first stays small, for programs that need little.
-  madvise(reinterpret_cast<void*>(base_ + kHugePageSize), capacity_ * kBlockSize - kHugePageSize, MADV_HUGEPAGE);
+  // The first pages stay small, for programs that need little.
+  choose_page_size(0, capacity_, false);
+  choose_page_size(kBlocksPerHugePage, commits_ahead ? kBlocksAlwaysHuge : capacity_, true);
+}
+
+// Huge pages spare most page faults and TLB misses, but one fault can take milliseconds. So a large heap gets them only
+// where a worker touches them first, or for a cell that takes that long to fill anyway.
+void BlockPool::choose_page_size(size_t begin, size_t end, bool is_huge) const {
+  begin = (begin + kBlocksPerHugePage - 1) / kBlocksPerHugePage * kBlocksPerHugePage;
+  end = std::min(end, capacity_) / kBlocksPerHugePage * kBlocksPerHugePage;
+  if (begin >= end) return;
+  madvise(reinterpret_cast<void*>(start_of(begin)), (end - begin) * kBlockSize, is_huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 }
 
 // Lowest address first: that keeps the heap dense, and hands the nursery the same cached blocks again.
@@ -79,6 +91,7 @@ BlockIndex BlockPool::acquire_run(BlockState new_state, size_t bytes, size_t lar
   if (first + count > used_blocks_) used_blocks_ = first + count;
   lock.unlock();
 
+  if (count - committed >= kBlocksPerHugePage) choose_page_size(first, first + count, true);
   for (size_t offset = 0; offset < bytes; offset += kBlockSize) {
     if (std::exchange(block(first + offset / kBlockSize).is_dirty, true) && contents == Contents::Zeroed)
       std::memset(reinterpret_cast<void*>(start_of(first) + offset), 0, std::min(bytes - offset, kBlockSize));
@@ -112,6 +125,7 @@ void BlockPool::change_commitment(std::unique_lock<std::mutex>& lock, BlockIndex
   for (BlockIndex index = begin; index < end; ++index) set_state(index, BlockState::InTransit);
   if (!commits) spare_blocks_ -= end - begin;
   lock.unlock();
+  if (commits_ahead_ && begin >= kBlocksAlwaysHuge) choose_page_size(begin, end, commits);
   if (commits) {
     for (uintptr_t page = start_of(begin); page < start_of(end); page += kPageSize)
       *reinterpret_cast<volatile char*>(page) = 0;
@@ -141,15 +155,18 @@ void BlockPool::change_commitment(std::unique_lock<std::mutex>& lock, BlockIndex
 
 bool BlockPool::wants_memory() const {
   const size_t in_use = committed_blocks_ - std::min<size_t>(committed_blocks_, spare_blocks_);
-  return in_use >= kLeastBlocksToCommitAhead && spare_blocks_ + kBlocksPerHugePage < std::min(in_use / 4, kMostBlocksAhead);
+  return commits_ahead_ && in_use >= kLeastBlocksToCommitAhead && spare_blocks_ + kBlocksPerHugePage < std::min(in_use / 4, kMostBlocksAhead);
 }
 
 bool BlockPool::commit_step() {
   if (!wants_memory()) return false;
   std::unique_lock lock(mutex_);
   while (lowest_uncommitted_ < capacity_ && !is_free(lowest_uncommitted_, false)) ++lowest_uncommitted_;
-  const BlockIndex begin = lowest_uncommitted_;
-  if (begin == capacity_) return false;
+  BlockIndex begin = lowest_uncommitted_;
+  // If the program has got there first, it keeps the rest of that huge page.
+  if (begin >= used_blocks_) begin = (begin + kBlocksPerHugePage - 1) / kBlocksPerHugePage * kBlocksPerHugePage;
+  if (begin >= capacity_) return false;
+  lowest_uncommitted_ = begin;
   BlockIndex end = begin + 1;
   while (end % kBlocksPerHugePage != 0 && end < capacity_ && is_free(end, false)) ++end;
   change_commitment(lock, begin, end, true);

@@ -117,8 +117,9 @@ class BlockPool {
  public:
   enum class Contents : uint8_t { Any, Zeroed };
 
-  // With `poison`, freed blocks are overwritten so that a dangling pointer fails at once.
-  BlockPool(size_t capacity_bytes, bool poison);
+  // With `poison`, freed blocks are overwritten so that a dangling pointer fails at once. With `commits_ahead`, some
+  // thread calls commit_step.
+  BlockPool(size_t capacity_bytes, bool poison, bool commits_ahead);
 
   // Its mark and slot bits are clear.
   BlockIndex acquire(BlockState state, Contents contents) { return acquire_run(state, kBlockSize, 0, contents); }
@@ -202,6 +203,7 @@ class BlockPool {
     return state(index) == BlockState::Free && block(index).committed == committed;
   }
   void change_commitment(std::unique_lock<std::mutex>& lock, BlockIndex begin, BlockIndex end, bool commits);
+  void choose_page_size(size_t begin, size_t end, bool is_huge) const;
   void ensure_start_bits(BlockIndex index);
 
   const size_t capacity_;
@@ -214,6 +216,7 @@ class BlockPool {
   Reservation slots_;
   const uintptr_t base_;
   const bool poison_;
+  const bool commits_ahead_;
 
   // Guards every change below, and the states and records of free blocks. Apart from what the markers keep reading.
   alignas(64) std::mutex mutex_;
@@ -221,7 +224,7 @@ class BlockPool {
   std::atomic<size_t> committed_blocks_ = 0;
   // Committed, but free.
   std::atomic<size_t> spare_blocks_ = 0;
-  // No block below the first is free, and none below the second is free and uncommitted.
+  // No block below the first is free, and commit_step has passed all below the second.
   BlockIndex lowest_free_ = 0;
   BlockIndex lowest_uncommitted_ = 0;
   // Unmapping has dealt with the blocks from here on.

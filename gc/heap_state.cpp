@@ -15,7 +15,7 @@ constexpr int kMostDefaultWorkers = 3;
 HeapState::HeapState(const HeapOptions& heap_options, RootLink* const& first_rooted)
     : options(heap_options),
       workers(options.switches.threads.value_or(std::min(processor_count() - 1, kMostDefaultWorkers))),
-      pool(capacity_for(options), options.stress_interval != 0 || options.verify),
+      pool(capacity_for(options), options.stress_interval != 0 || options.verify, workers.count() > 0),
       rooted(first_rooted) {}
 
 }  // namespace shoal::gc

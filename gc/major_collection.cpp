@@ -48,7 +48,7 @@ void MajorCollection::resume() {
 }
 
 void MajorCollection::keep_pace(size_t heap_bytes, size_t allocated_bytes) {
-  if (heap_.pool.wants_memory() && heap_.workers.count() > 0) heap_.workers.wake();
+  if (heap_.pool.wants_memory()) heap_.workers.wake();
   if (!is_marking_) {
     if (owes_sweeping_) owes_sweeping_ = sweep_step();
     return;
@@ -112,7 +112,7 @@ void MajorCollection::start_sweeping(size_t live_bytes, size_t external_bytes, s
   policy_.after_major(live_bytes, old_bytes, external_bytes);
   // Getting a page back from the system is dear, so what the next cycle should fill stays mapped.
   const size_t growth = policy_.marking_threshold() + policy_.headroom() - external_bytes - old_bytes;
-  heap_.old_space.start_sweeping(growth + 2 * nursery_bytes);
+  heap_.old_space.start_sweeping(growth + nursery_bytes);
   owes_sweeping_ = heap_.workers.count() == 0;
   if (!switches_.concurrent_sweeping) finish_unmapping();
 }

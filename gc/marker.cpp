@@ -14,7 +14,7 @@ constexpr size_t kEphemeronWordsPerPiece = 512;
 // What these cost, in bytes read.
 constexpr size_t kWorkPerHook = 256;
 constexpr size_t kWorkPerVisit = 16;
-constexpr size_t kWorkPerWaitingValue = 512;
+constexpr size_t kWorkPerWaitingValue = 256;
 
 }  // namespace
 
@@ -167,16 +167,14 @@ void Marker::shade_while_alive(uint64_t key, uint64_t value) {
   if (!tracer.is_white(key)) return tracer.shade(value);
   if (!tracer.is_white(value)) return;
   auto* cell = reinterpret_cast<Cell*>(key);
-  waiting_values_.emplace(cell, value);
+  waiting_values_.add(cell, value);
   tracer.work += kWorkPerWaitingValue;
   set_flags(cell, Cell::kEphemeronKey);
 }
 
 void Marker::shade_waiting_values(Cell* key) {
   clear_flags(key, Cell::kEphemeronKey);
-  const auto [first, end] = waiting_values_.equal_range(key);
-  for (auto entry = first; entry != end; ++entry) tracers_[0].shade(entry->second);
-  waiting_values_.erase(first, end);
+  waiting_values_.for_each_value(key, [&](uint64_t value) { tracers_[0].shade(value); });
 }
 
 PerSpace<size_t> Marker::marked_bytes() const {
@@ -196,7 +194,7 @@ void Marker::clear_dead_ephemerons() {
       pairs[i + 1] = boxing::kHole;
     }
   }
-  waiting_values_ = decltype(waiting_values_)();
+  waiting_values_ = {};
 }
 
 }  // namespace shoal::gc

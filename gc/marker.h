@@ -4,9 +4,8 @@
 // ephemerons, and does any other marking that it is asked to. Unless noted, only that thread may call these.
 #pragma once
 
-#include <unordered_map>
-
 #include "gc/tracer.h"
+#include "gc/waiting_values.h"
 
 namespace shoal::gc {
 
@@ -76,7 +75,7 @@ class Marker final : private Visitor {
   std::vector<std::span<uint64_t>> unscanned_ephemerons_;
   // Pairs of a key and a value from visit_dependent, likewise.
   std::vector<std::pair<uint64_t, uint64_t>> dependents_;
-  std::unordered_multimap<Cell*, uint64_t> waiting_values_;
+  WaitingValues waiting_values_;
 };
 
 }  // namespace shoal::gc

@@ -27,7 +27,17 @@ void Tracer::rescan(Cell* cell) {
   ValueWords values = heap_.layouts.values(cell, pool_.words_of(cell));
   if (layout.trace || layout.holds_ephemerons) handed_over.push_back(cell);
   if (layout.holds_ephemerons) values.after = {};
-  values.for_each([&](uint64_t* slot) { shade_slot(slot); });
+  // The rest of a large cell can wait. Its first block cannot, since Heap::trim_front may put a header there.
+  if (cell->size_in_words == 0 && !values.after.empty()) {
+    auto* second_block = reinterpret_cast<uint64_t*>(pool_.start_of(pool_.index_of(cell) + 1));
+    if (values.after.data() < second_block && second_block <= &values.after.back()) {
+      values.after = {values.after.data(), second_block};
+      grey.push_back(reinterpret_cast<uintptr_t>(second_block) | kPieceTag);
+    }
+  }
+  const AddressMap map = pool_.map();
+  for (uint64_t& slot : values.before) shade_slot(map, &slot);
+  for (uint64_t& slot : values.after) shade_slot(map, &slot);
 }
 
 void Tracer::scan_piece(uint64_t* begin, const uint64_t* end) {
