@@ -128,7 +128,7 @@ void Collector::collect_if_due(size_t young_bytes, size_t old_bytes) {
   if (goal != Goal::Nothing || is_scavenge_due) pause(goal);
 }
 
-// Goes round a cycle that spends half its collections marking.
+// Goes round a cycle that spends half its collections marking, and pretenures in every other one.
 void Collector::collect_under_stress() {
   constexpr uint64_t kCycle = 16;
   constexpr uint64_t kStart = 3;
@@ -137,6 +137,7 @@ void Collector::collect_under_stress() {
   if (++stress_count_ % options_.stress_interval != 0) return;
   const uint64_t stage = stress_count_ / options_.stress_interval % kCycle;
   if (major_.marker()) major_.mark_step(kStep);
+  pretenuring_scavenges_ = stage % 2;
   pause(stage == 0         ? Goal::Everything
         : stage == kStart  ? Goal::StartMarking
         : stage == kFinish ? Goal::FinishMarking
@@ -200,7 +201,8 @@ void Collector::collect_young(Goal goal, size_t stack_words, CollectionReport& r
   const BlockIndex ordinary_sample = ordinary_.blocks.empty() ? 0 : ordinary_.blocks.front();
   BlockIndex pretenured_sample = 0;
   size_t pretenured_bytes = 0;
-  if (pretenuring_scavenges_ > 0 && !is_wholesale) {
+  if (is_wholesale) pretenuring_scavenges_ = 0;
+  if (pretenuring_scavenges_ > 0) {
     --pretenuring_scavenges_;
     pretenured_bytes = promote_pretenured(state_, pretenured_.blocks);
     pretenured_.blocks.clear();

@@ -60,7 +60,11 @@ Cell* Heap::allocate_pretenured_slow(uint64_t header, size_t bytes) {
   return allocate_with_header(*this, *collector_, header, bytes, Collector::Lane::Pretenured);
 }
 
-bool Heap::keeps_surviving(uint32_t shape_id) const { return collector_->sites().keeps_surviving(shape_id); }
+bool Heap::keeps_surviving(uint32_t shape_id) const {
+  const HeapOptions& options = collector_->state().options;
+  if (!options.switches.pretenuring) return false;
+  return options.stress_interval ? shape_id % 4 == 0 : collector_->sites().keeps_surviving(shape_id);
+}
 
 Cell* Heap::allocate_special(uint8_t kind, uint32_t shape_id, size_t bytes) {
   Cell* const shape_cell = shape(shape_id);

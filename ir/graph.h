@@ -23,6 +23,7 @@ struct Layout {
   uint16_t words;
   std::vector<Access> fields;
   uint32_t identity = 0;  // Of a Virtual.
+  bool is_pretenured = false;  // Expected to live long.
 
   bool operator==(const Layout&) const = default;
 };
@@ -63,6 +64,8 @@ struct Engine {
   uint64_t record_write = 0;       // Cold: (runtime, cell, slot). It returns a word, so it does not keep that register.
   uint64_t wrap_to_int32 = 0;      // int32(double).
   uint64_t stress_countdown = 0;   // An int32. If there is one, a guard also fails each time that it runs out.
+  uint64_t pretenured_buffer = 0;  // If there is one, these two serve pretenured layouts.
+  uint64_t allocate_pretenured = 0;
 };
 
 class Graph {

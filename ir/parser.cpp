@@ -288,6 +288,7 @@ class Parser {
         layout_.kind = TRY(in_.integer(0, UINT8_MAX));
         TRY(in_.expect("words"));
         layout_.words = TRY(in_.integer(1, UINT16_MAX));
+        layout_.is_pretenured = in_.accept("pretenured");
         if (in_.accept("identity")) layout_.identity = TRY(in_.integer(0, UINT32_MAX));
         return Payload();
       case PayloadKind::Frame: {

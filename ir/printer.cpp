@@ -223,7 +223,7 @@ std::string print_payload(const Graph& graph, const Node* node) {
              (node->leaf().may_collect ? " collects" : "") + (node->leaf().is_repeatable ? " repeatable" : "");
     case PayloadKind::Layout: {
       const Layout& layout = graph.layout_of(node);
-      return fmt::format("kind {} words {}{}", layout.kind, layout.words,
+      return fmt::format("kind {} words {}{}{}", layout.kind, layout.words, layout.is_pretenured ? " pretenured" : "",
                          node->is(Op::Virtual) ? fmt::format(" identity {}", layout.identity) : "");
     }
     case PayloadKind::Frame:

@@ -13,6 +13,10 @@ Cell* allocate(Runtime& rt, uint64_t header, size_t bytes) {
   return static_cast<Cell*>(rt.heap.allocate_slow(header, bytes));
 }
 
+Cell* allocate_pretenured(Runtime& rt, uint64_t header, size_t bytes) {
+  return static_cast<Cell*>(rt.heap.allocate_pretenured_slow(header, bytes));
+}
+
 void record_write(Runtime& rt, Cell* owner, const void* slot) { rt.heap.record_write(owner, slot); }
 
 [[clang::preserve_most]] int32_t wrap_to_int32(double number) { return double_to_int32(number); }
@@ -91,7 +95,9 @@ ir::Engine engine_addresses(Runtime& rt) {
           .allocation_buffer = reinterpret_cast<uint64_t>(&rt.heap.buffer()),
           .allocate = COLD_HELPER(helpers::allocate).address,
           .record_write = COLD_HELPER(helpers::record_write).address,
-          .wrap_to_int32 = PURE_HELPER(helpers::wrap_to_int32).address};
+          .wrap_to_int32 = PURE_HELPER(helpers::wrap_to_int32).address,
+.pretenured_buffer = reinterpret_cast<uint64_t>(&rt.heap.pretenured_buffer()),
+.allocate_pretenured = COLD_HELPER(helpers::allocate_pretenured).address};
 }
 
 }  // namespace shoal::jit

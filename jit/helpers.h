@@ -67,6 +67,7 @@ ir::Engine engine_addresses(Runtime& rt);
 namespace helpers {
 
 Cell* allocate(Runtime& rt, uint64_t header, size_t bytes);
+Cell* allocate_pretenured(Runtime& rt, uint64_t header, size_t bytes);
 void record_write(Runtime& rt, Cell* owner, const void* slot);
 [[clang::preserve_most]] int32_t wrap_to_int32(double number);
 

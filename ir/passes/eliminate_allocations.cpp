@@ -136,7 +136,7 @@ class Round {
 
   Layout empty_layout(const Node* cell) {
     const Layout& layout = graph_.layout_of(models_[cell]);
-    return {layout.kind, layout.words, {}};
+    return {.kind = layout.kind, .words = layout.words, .is_pretenured = layout.is_pretenured};
   }
 
   Node* field_of(const Cell& cell, Access access) {

@@ -1,15 +1,28 @@
 // Objects, arrays and closures, made inline so that escape analysis can see them.
 #include "jit/builder/builder.h"
 #include "runtime/inline_cache.h"
+#include "runtime/shape_tree.h"
 
 namespace shoal::jit {
 
 namespace op = bytecode::op;
 
+namespace {
+
+// The collector sees objects as they end up: a literal with this shape, a constructor's with a later one.
+bool should_pretenure(Runtime& rt, Shape* shape) {
+  TreeShape* later = tree_shape(shape);
+  while (later && !rt.heap.keeps_surviving(later->id)) later = later->transition_count() == 1 ? later->only_transition : nullptr;
+  return later != nullptr;
+}
+
+}  // namespace
+
 Node* Builder::allocate(CellKind kind, Shape* shape, size_t bytes, const Fields& fields) {
   // The stores that fill in the cell can then share one checkpoint.
   checkpoint();
   ir::Layout layout{static_cast<uint8_t>(kind), static_cast<uint16_t>(bytes / gc::kWordSize), {ir::kShapeAccess}};
+  layout.is_pretenured = kind == CellKind::Ordinary && should_pretenure(rt_, shape);
   std::vector<Node*> inputs = {a_.int32(shape ? static_cast<int32_t>(heap_.use_shape(shape)) : 0)};
   for (const auto& [access, value] : fields) {
     layout.fields.push_back(access);

@@ -149,6 +149,36 @@ TEST_F(MarkingTest, SiteThatKeepsSurvivingIsFoundOut) {
   EXPECT_FALSE(heap.keeps_surviving(fleeting));
 }
 
+class PretenuringTest : public MarkingTest {
+ protected:
+  PretenuringTest() : MarkingTest({.max_semi_space_bytes = 1 << 20, .switches = {.threads = 0}}) {}
+
+  // How many of the last cells from the pretenured lane were old where they were born.
+  size_t count_unmoved(bool survive) {
+    RootedVector<Cell*> samples(heap);
+    std::vector<uint64_t> hidden_addresses;
+    for (uint32_t number = 0; number < 100'000; ++number) {
+      make(30);
+      Cell* cell = heap.allocate_pretenured_slow(Cell::header(0, Values, 8), 8 * kWordSize);
+      field(cell, 1) = root;
+      if (survive) root = cell;
+      if (number < 90'000 || number % 100) continue;
+      samples.push_back(cell);
+      hidden_addresses.push_back(~reinterpret_cast<uint64_t>(cell));
+    }
+    scavenge();
+    size_t unmoved = 0;
+    for (size_t i = 0; i < samples.size(); ++i)
+      unmoved += reinterpret_cast<uint64_t>(samples[i]) == ~hidden_addresses[i] && !heap.is_young(samples[i]) ? 1 : 0;
+    return unmoved;
+  }
+};
+
+TEST_F(PretenuringTest, LaneBecomesOldInPlaceOnlyWhileItsCellsSurvive) {
+  EXPECT_GT(count_unmoved(true), 50U);
+  EXPECT_LT(count_unmoved(false), 5U);
+}
+
 class SparseHeapTest : public MarkingTest {
  protected:
   static constexpr uint32_t kKept = 12'000;

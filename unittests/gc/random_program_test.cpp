@@ -33,7 +33,8 @@ class RandomProgramTest : public HeapTest, public testing::WithParamInterface<Mo
     const size_t choice = pick(40);
     Cell* cell = choice == 0   ? heap.allocate_fixed(Values, 0, bytes)
                  : choice == 1 ? make(3, Holder)
-                 : choice < 6  ? heap.allocate(Bytes, 0, bytes)
+                 : choice == 2 && bytes < 1024 ? heap.allocate_pretenured_slow(Cell::header(0, Values, bytes / kWordSize), bytes)
+: choice < 6  ? heap.allocate(Bytes, 0, bytes)
                                : heap.allocate(Values, shape_id(), bytes);
     word(cell, cell->raw_kind == Holder ? 3 : 1) = boxed(number);
     if (pick(2000) == 0) heap.make_immovable(cell);
