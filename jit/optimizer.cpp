@@ -17,10 +17,19 @@ Optimizer::Optimizer(Runtime& rt, std::shared_ptr<CodeRegistry> registry, Deopti
       experiment_(rt.options.experiment),
       registry_(std::move(registry)),
       deoptimizer_(deoptimizer),
-      quick_(quick::make_backend()) {}
+      quick_(quick::make_backend()) {
+  rt.heap.add_weak_callback([this](gc::WeakVisitor& visitor) {
+    for (const auto& job : jobs_) {
+      if (visitor.is_major() && job->code->state == Code::State::Compiling) job->code->prune(visitor);
+    }
+  });
+}
 
 void Optimizer::trace(gc::Visitor& visitor) const {
-  for (const auto& job : jobs_) job->code->trace(visitor);
+  for (const auto& job : jobs_) {
+    for (FunctionInfo* function : job->code->functions) visitor.visit_pinned(function);
+    if (job->code->state == Code::State::Compiling) job->code->trace_weakly(visitor);
+  }
 }
 
 void Optimizer::install_finished() {
