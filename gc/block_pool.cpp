@@ -14,6 +14,9 @@ constexpr size_t kPageSize = 4096;
 constexpr BlockIndex kBlocksPerHugePage = kHugePageSize / kBlockSize;
 constexpr size_t kBitmapBytesPerBlock = kWordsPerBlock / 8;
 constexpr BlockIndex kBlocksAlwaysHuge = 32 * kBlocksPerHugePage;
+// About what a scavenge takes when the nursery is sized for short pauses.
+constexpr size_t kBlocksPerScavenge = 40;
+constexpr uint32_t kLookouts = 256;
 // A heap of at least the first size has a quarter as much ready to grow into, up to the second.
 constexpr size_t kLeastBlocksToCommitAhead = (size_t{16} << 20) / kBlockSize;
 constexpr size_t kMostBlocksAhead = (size_t{24} << 20) / kBlockSize;
@@ -54,16 +57,19 @@ void BlockPool::choose_page_size(size_t begin, size_t end, bool is_huge) const {
   begin = (begin + kBlocksPerHugePage - 1) / kBlocksPerHugePage * kBlocksPerHugePage;
   end = std::min(end, capacity_) / kBlocksPerHugePage * kBlocksPerHugePage;
   if (begin >= end) return;
-  madvise(reinterpret_cast<void*>(start_of(begin)), (end - begin) * kBlockSize, is_huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+  madvise(reinterpret_cast<void*>(start_of(begin)), (end - begin) * kBlockSize,
+          is_huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+}
+
+size_t BlockPool::next_free(size_t from) const {
+  const BlockState* states = states_.as<BlockState>();
+  const void* found = std::memchr(states + from, static_cast<int>(BlockState::Free), capacity_ - from);
+  return found ? static_cast<const BlockState*>(found) - states : capacity_;
 }
 
 // Lowest address first: that keeps the heap dense, and hands the nursery the same cached blocks again.
 BlockIndex BlockPool::find_free_run(size_t count) {
   const BlockState* states = states_.as<BlockState>();
-  const auto next_free = [&](size_t from) -> size_t {
-    const void* found = std::memchr(states + from, static_cast<int>(BlockState::Free), capacity_ - from);
-    return found ? static_cast<const BlockState*>(found) - states : capacity_;
-  };
   lowest_free_ = next_free(lowest_free_);
   for (size_t first = lowest_free_; first + count <= capacity_;) {
     size_t end = first + 1;
@@ -87,7 +93,10 @@ BlockIndex BlockPool::acquire_run(BlockState new_state, size_t bytes, size_t lar
   block(first).large_bytes = large_bytes;
   set_state(first, new_state);
   spare_blocks_ -= committed;
-  if (committed < count) committed_blocks_ += count - committed;
+  if (committed < count) {
+    committed_blocks_ += count - committed;
+    if (first >= kBlocksAlwaysHuge) lookouts_ = kLookouts;
+  }
   if (first + count > used_blocks_) used_blocks_ = first + count;
   lock.unlock();
 
@@ -155,7 +164,8 @@ void BlockPool::change_commitment(std::unique_lock<std::mutex>& lock, BlockIndex
 
 bool BlockPool::wants_memory() const {
   const size_t in_use = committed_blocks_ - std::min<size_t>(committed_blocks_, spare_blocks_);
-  return commits_ahead_ && in_use >= kLeastBlocksToCommitAhead && spare_blocks_ + kBlocksPerHugePage < std::min(in_use / 4, kMostBlocksAhead);
+  return commits_ahead_ && in_use >= kLeastBlocksToCommitAhead &&
+         spare_blocks_ + kBlocksPerHugePage < std::min(in_use / 4, kMostBlocksAhead);
 }
 
 bool BlockPool::commit_step() {
@@ -171,6 +181,19 @@ bool BlockPool::commit_step() {
   while (end % kBlocksPerHugePage != 0 && end < capacity_ && is_free(end, false)) ++end;
   change_commitment(lock, begin, end, true);
   return true;
+}
+
+void BlockPool::commit_one_block() {
+  if (lookouts_ == 0) return;
+  --lookouts_;
+  std::unique_lock lock(mutex_);
+  size_t index = next_free(lowest_free_);
+  for (size_t passed = 0; index < capacity_ && block(index).committed; index = next_free(index + 1)) {
+    if (++passed == kBlocksPerScavenge) return;
+  }
+  if (index == capacity_) return;
+  lookouts_ = kLookouts;
+  change_commitment(lock, index, index + 1, true);
 }
 
 void BlockPool::start_unmapping(size_t spare_bytes) {

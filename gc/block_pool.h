@@ -133,6 +133,8 @@ class BlockPool {
   // returns false if there is nothing to do.
   bool wants_memory() const;
   bool commit_step();
+  // For the program's thread, when the worker has not kept up: touches one of the blocks that the next scavenge would.
+  void commit_one_block();
   // The steps give free memory back to the system, from the top down, until only this much is left.
   void start_unmapping(size_t spare_bytes);
   bool unmap_step();
@@ -198,6 +200,7 @@ class BlockPool {
  private:
   size_t offset_of(const void* address) const { return reinterpret_cast<uintptr_t>(address) - base_; }
   BlockIndex acquire_run(BlockState state, size_t bytes, size_t large_bytes, Contents contents);
+  size_t next_free(size_t from) const;
   BlockIndex find_free_run(size_t count);
   bool is_free(BlockIndex index, bool committed) const {
     return state(index) == BlockState::Free && block(index).committed == committed;
@@ -224,6 +227,8 @@ class BlockPool {
   std::atomic<size_t> committed_blocks_ = 0;
   // Committed, but free.
   std::atomic<size_t> spare_blocks_ = 0;
+  // How often commit_one_block is still to look, since a block last had to be committed.
+  std::atomic<uint32_t> lookouts_ = 0;
   // No block below the first is free, and commit_step has passed all below the second.
   BlockIndex lowest_free_ = 0;
   BlockIndex lowest_uncommitted_ = 0;

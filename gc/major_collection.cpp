@@ -49,6 +49,7 @@ void MajorCollection::resume() {
 
 void MajorCollection::keep_pace(size_t heap_bytes, size_t allocated_bytes) {
   if (heap_.pool.wants_memory()) heap_.workers.wake();
+  heap_.pool.commit_one_block();
   if (!is_marking_) {
     if (owes_sweeping_) owes_sweeping_ = sweep_step();
     return;

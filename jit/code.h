@@ -23,7 +23,7 @@ class Code final : public Dependent, public std::enable_shared_from_this<Code> {
   ~Code() override;
 
   void invalidate(std::string_view reason) override;
-  // While it is being compiled or is running, it keeps all its constants alive. Otherwise it keeps no object, and is
+  // While it is running, it keeps all its constants alive. Otherwise it keeps no object, and is
   // invalidated when one of them dies.
   void trace(gc::Visitor& visitor) const;
   void trace_weakly(gc::Visitor& visitor) const;

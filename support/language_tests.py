@@ -27,14 +27,25 @@ TIER_LISTS = [lower + upper for lower in ("interpreter", "baseline", "interprete
               for upper in ("", ",quick", ",llvm", ",quick,llvm")]
 # Low enough for a small test to pass through each tier in turn.
 WARM = ["--predictable", *(f"--compile-threshold={limit}" for limit in ("baseline:5", "quick:20", "llvm:60"))]
+STRESS_GC = ["--stress-gc=101", "--verify"]
 MODES: dict[str, list[str]] = {
     "default": [],
     "eager": ["--eager"],
     "stress-gc": ["--stress-gc=29", "--verify"],
-    "stress-gc-eager": ["--stress-gc=101", "--verify", "--eager", "--max-tier=quick"],
+    "stress-gc-eager": [*STRESS_GC, "--eager", "--max-tier=quick"],
     "stress-deopt": ["--eager", "--stress-deopt=7"],
     "small-code-space": ["--eager", "--max-tier=quick", "--code-space-size=256"],
     **{tiers: [f"--tiers={tiers}", *WARM] for tiers in TIER_LISTS},
+}
+COLLECTOR_SWITCHES = ["gc-threads=0", "gc-threads=4", "no-parallel-scavenge", "no-concurrent-marking",
+                      "no-incremental-marking", "no-black-allocation", "no-concurrent-sweeping", "no-compaction",
+                      "no-pretenuring"]
+# With --collector, these take the place of stress-gc, and no other mode runs.
+COLLECTOR_MODES: dict[str, list[str]] = {
+    **{f"stress-gc in {tier}": [*STRESS_GC, "--eager", f"--max-tier={tier}"]
+       for tier in ("interpreter", "baseline", "quick", "llvm")},
+    **{f"stress-gc with {switch}": [*STRESS_GC, "--eager", "--max-tier=quick", f"--{switch}"]
+       for switch in COLLECTOR_SWITCHES},
 }
 
 
@@ -60,8 +71,9 @@ def check(shell: Path, test: Path, mode: str) -> str:
         return "the test expects nothing"
     flags = shlex.split(" ".join(comments(source, "flags")))
     try:
-        result = subprocess.run([shell, *MODES[mode], *flags, test.name], cwd=test.parent, stdin=subprocess.DEVNULL,
-                                capture_output=True, encoding="utf-8", errors="replace", timeout=TIMEOUT_SECONDS)
+        result = subprocess.run([shell, *(MODES | COLLECTOR_MODES)[mode], *flags, test.name], cwd=test.parent,
+                                stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace",
+                                timeout=TIMEOUT_SECONDS)
     except subprocess.TimeoutExpired:
         return f"no result after {TIMEOUT_SECONDS} s"
     actual = result.stdout.removesuffix("\n").split("\n") if result.stdout else []
@@ -77,10 +89,14 @@ def main() -> int:
     parser.add_argument("paths", nargs="*", type=Path, default=[TESTS], help="tests or folders of them")
     parser.add_argument("--shell", type=Path, default=project.SHELL)
     parser.add_argument("--mode", action="append", choices=MODES, help="only this mode")
+    parser.add_argument("--collector", action="store_true",
+                        help="stress the collector in each tier and with each of its switches instead")
     parser.add_argument("--quiet", action="store_true", help="list only failures")
     options = parser.parse_args()
     runs = [(test, mode) for test in find_tests(options.paths) for mode in modes_of(test)
             if mode in (options.mode or MODES)]
+    if options.collector:
+        runs = [(test, mode) for test, usual in runs if usual == "stress-gc" for mode in COLLECTOR_MODES]
     print(f"1..{len(runs)}")
     failed = 0
     with ThreadPoolExecutor(project.JOBS) as pool:

@@ -82,7 +82,8 @@ class CommandTest(unittest.TestCase):
                             "({ size: 1 }).size; gc(); gc({ type: 'minor' }); quit()")
         collections = json.loads((self.folder / "s.json").read_text())["gc"]
         self.assertEqual((collections["major"], collections["scavenges"]), (1, 1))
-        for line in ("[gc] major", "[ic] size at", "uninitialized -> monomorphic", ": add size"):
+        self.assertEqual(set(collections["peak_bytes"]), {"young", "old", "data", "fixed", "large", "code", "external"})
+        for line in ("[gc] major", ", fixed 0.", "[ic] size at", "uninitialized -> monomorphic", ": add size"):
             self.assertIn(line, result.stderr)
 
     def test_loops_are_unrolled_and_vectorized(self) -> None:
