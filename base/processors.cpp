@@ -22,4 +22,12 @@ void ProcessorKeeper::keep_away(std::span<std::thread> threads) {
   for (std::thread& thread : threads) pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
 }
 
+void ProcessorKeeper::lend_to(std::thread& thread) {
+  if (std::exchange(processor_, -1) == -1) return;
+  cpu_set_t here;
+  CPU_ZERO(&here);
+  CPU_SET(sched_getcpu(), &here);
+  pthread_setaffinity_np(thread.native_handle(), sizeof here, &here);
+}
+
 }  // namespace shoal

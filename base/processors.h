@@ -16,6 +16,8 @@ class ProcessorKeeper {
  public:
   // Lets the threads run anywhere that the caller may, except where it is now. Cheap while the caller stays there.
   void keep_away(std::span<std::thread> threads);
+  // For a caller that waits for this thread, and will yield: moves it here, until the next keep_away.
+  void lend_to(std::thread& thread);
 
  private:
   int processor_ = -1;

@@ -120,7 +120,7 @@ void MajorCollection::start_sweeping(size_t live_bytes, size_t external_bytes, s
 
 void MajorCollection::finish_sweeping() {
   for (Patience patience; heap_.old_space.is_sweeping();) {
-    if (!heap_.old_space.sweep_step()) patience.wait();
+    if (!heap_.old_space.sweep_step()) heap_.workers.wait(patience);
   }
 }
 

@@ -113,7 +113,11 @@ bool Marker::try_to_finish(size_t bytes) {
 
 void Marker::finish() {
   for (Patience patience; !is_finished();) {
-    if (advance(kBackgroundStep) == 0) patience.wait();
+    if (advance(kBackgroundStep) == 0) {
+      heap_.workers.wait(patience);
+    } else {
+      patience = {};
+    }
     if (has_work_for_workers()) heap_.workers.wake();
   }
 }

@@ -110,17 +110,18 @@ class Scavenger final : private EvacuatorTeam {
     shared_.become_busy();
     evacuator.drain();
     for (size_t task = next_task_++; task < task_count(); task = next_task_++) run_task(evacuator, task);
-    while (wait_for_work(evacuator)) evacuator.drain();
+    while (wait_for_work(thread)) evacuator.drain();
     evacuator.close_survivor_block();
     if (marker_) marker_->publish(thread);
   }
 
   // False once every thread has run out.
-  bool wait_for_work(Evacuator& evacuator) {
+  bool wait_for_work(uint32_t thread) {
     shared_.rest();
     ++hungry_;
     bool has_work = false;
-    for (Patience patience; !(has_work = shared_.take(evacuator.worklist)) && !shared_.is_finished();) patience.wait();
+    for (Patience patience; !(has_work = shared_.take(evacuators_[thread].worklist)) && !shared_.is_finished();)
+      thread == 0 ? heap_.workers.wait(patience) : patience.wait();
     --hungry_;
     return has_work;
   }

@@ -43,7 +43,7 @@ void NurseryPolicy::after_scavenge(const ScavengeResult& result, size_t pretenur
   }
 
   if (!is_durable()) {
-    eager_scavenges_ = wholesale_run_ = 0;
+    eager_scavenges_ = wholesale_run_ = wholesale_left_ = 0;
     return resize_for_throughput(result.copied_bytes + result.promoted_bytes + pretenured_bytes +
                                  (result.scanned_words + stack_words) * kWordSize / 2);
   }
@@ -70,9 +70,9 @@ void NurseryPolicy::resize_for_throughput(size_t work) {
   }
 }
 
-// If all that lives would fit in the nursery, a large one may yet let most of it die young.
+// If all that lives would about fit in the nursery, a large one may yet let most of it die young.
 void NurseryPolicy::after_major(size_t live_bytes) {
-  if (live_bytes < max_capacity_ / 2) durable_bytes_ = wholesale_left_ = eager_scavenges_ = 0;
+  if (live_bytes < max_capacity_ + max_capacity_ / 2) durable_bytes_ = wholesale_left_ = eager_scavenges_ = 0;
 }
 
 // The workers get the first quarter of the headroom to themselves.

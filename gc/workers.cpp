@@ -46,7 +46,8 @@ uint32_t Workers::close() {
   is_open_ = false;
   const uint32_t joined = std::exchange(joined_, 0);
   lock.unlock();
-  for (Patience patience; running_ > 0;) patience.wait();
+  for (Patience patience; running_ > 0;) wait(patience);
+  keeper_.keep_away(threads_);
   return joined;
 }
 
@@ -54,6 +55,11 @@ void Workers::run_together(const Job& job) {
   open(job);
   job(0);
   close();
+}
+
+void Workers::wait(Patience& patience) {
+  if (patience.has_run_out() && threads_.size() == 1) keeper_.lend_to(threads_[0]);
+  patience.wait();
 }
 
 void Workers::run(uint32_t thread) {

@@ -14,6 +14,23 @@
 
 namespace shoal::gc {
 
+// For a thread that waits for another. It spins at first, since giving the processor away may cost milliseconds; then
+// it yields, in case the two share one.
+class Patience {
+ public:
+  bool has_run_out() const { return waits_ >= kSpins; }
+  void wait() {
+    if (has_run_out()) return std::this_thread::yield();
+    ++waits_;
+    for (int i = 0; i < 16; ++i) __builtin_ia32_pause();
+  }
+
+ private:
+  static constexpr int kSpins = 500;
+
+  int waits_ = 0;
+};
+
 class Workers {
  public:
   using Job = std::function<void(uint32_t thread)>;
@@ -35,6 +52,10 @@ class Workers {
   uint32_t close();
   void run_together(const Job& job);
 
+  // For the program's thread, which has nothing to do until a worker is done. If that takes long, an only worker has
+  // probably lost its processor, and gets this one.
+  void wait(Patience& patience);
+
  private:
   void call_workers(bool all);
   void run(uint32_t thread);
@@ -53,23 +74,6 @@ class Workers {
   bool is_stopping_ = false;
   uint32_t joined_ = 0;
   std::atomic<uint32_t> running_ = 0;
-};
-
-// For a thread that waits for another. It spins at first, since giving the processor away may cost milliseconds; then
-// it yields, in case the two share one.
-class Patience {
- public:
-  bool has_run_out() const { return waits_ >= kSpins; }
-  void wait() {
-    if (has_run_out()) return std::this_thread::yield();
-    ++waits_;
-    for (int i = 0; i < 16; ++i) __builtin_ia32_pause();
-  }
-
- private:
-  static constexpr int kSpins = 500;
-
-  int waits_ = 0;
 };
 
 }  // namespace shoal::gc
