@@ -87,8 +87,8 @@ SHOAL_INLINE Evacuator::Finding Evacuator::evacuate(AddressMap map, uint64_t* sl
 Evacuator::Finding Evacuator::keep_in_place(Cell* cell) {
   const bool tenures = pool_.block_of(cell).tenures;
   const uint64_t flags = flag_in_header(Cell::kPinned | (tenures ? Cell::kNeedsBarrier : 0));
-  const std::atomic_ref header(header_word(cell));
-  if ((header.load() & flags) == 0 && (header.fetch_or(flags) & flags) == 0) {
+  uint64_t header = load_shared(header_word(cell));
+  if ((header & flags) == 0 && std::atomic_ref(header_word(cell)).compare_exchange_strong(header, header | flags)) {
     pinned.push_back(cell);
     worklist.push_back(reinterpret_cast<uintptr_t>(cell) | (tenures ? kOldTag : 0));
     if (!heap_.layouts.is_leaf(cell->raw_kind)) scanned_words += pool_.words_of(cell);

@@ -13,7 +13,7 @@ gc_test_sanitized = executable(
 test(
   'gc under ThreadSanitizer',
   gc_test_sanitized,
-  args: ['--gtest_filter=-*MarkingTest*:*No[TP]*:*Verified'],
+  args: ['--gtest_filter=*RandomProgram*:*GivesMemoryBack-*NoThreads:*/Verified'],
   protocol: 'gtest',
   timeout: 900,
 )

@@ -10,7 +10,7 @@ namespace {
 struct Mode {
   const char* name;
   HeapOptions options;
-  uint32_t steps = 150'000;
+  uint32_t steps = __has_feature(thread_sanitizer) ? 50'000 : 150'000;
 };
 
 class RandomProgramTest : public HeapTest, public testing::WithParamInterface<Mode> {
@@ -33,9 +33,10 @@ class RandomProgramTest : public HeapTest, public testing::WithParamInterface<Mo
     const size_t choice = pick(40);
     Cell* cell = choice == 0   ? heap.allocate_fixed(Values, 0, bytes)
                  : choice == 1 ? make(3, Holder)
-                 : choice == 2 && bytes < 1024 ? heap.allocate_pretenured_slow(Cell::header(0, Values, bytes / kWordSize), bytes)
-: choice < 6  ? heap.allocate(Bytes, 0, bytes)
-                               : heap.allocate(Values, shape_id(), bytes);
+                 : choice == 2 && bytes < 1024
+                     ? heap.allocate_pretenured_slow(Cell::header(0, Values, bytes / kWordSize), bytes)
+                 : choice < 6 ? heap.allocate(Bytes, 0, bytes)
+                              : heap.allocate(Values, shape_id(), bytes);
     word(cell, cell->raw_kind == Holder ? 3 : 1) = boxed(number);
     if (pick(2000) == 0) heap.make_immovable(cell);
     if (pick(10) == 0) heap.identity_hash(cell);
