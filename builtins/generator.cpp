@@ -114,7 +114,7 @@ constexpr Row kAsyncFunctionRows[] = {
 
 constexpr Row kGeneratorRows[] = {
     read_only_link("constructor", Intrinsic::GeneratorFunctionPrototype),
-    Row::method("next", resume_generator<ResumeMode::Next>, 1),
+    Row::method("next", resume_generator<ResumeMode::Next>, 1, Known::GeneratorNext),
     Row::method("return", resume_generator<ResumeMode::Return>, 1),
     Row::method("throw", resume_generator<ResumeMode::Throw>, 1),
     Row::tag("Generator"),

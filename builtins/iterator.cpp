@@ -154,7 +154,7 @@ constexpr Row kPrototypeRows[] = {
     Row::method("toArray", iterator_to_array, 0),
     Row::method("windows", iterator_windows, 1),
     Row::method("@@dispose", iterator_dispose, 0),
-    Row::method("@@iterator", return_this, 0),
+    Row::method("@@iterator", return_this, 0, Known::IteratorSelf),
     Row::accessor("@@toStringTag", get_tag, set_tag),
 };
 

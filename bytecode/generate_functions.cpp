@@ -88,6 +88,7 @@ void Generator::generate_function() {
   set_position(header_.parameters_begin);
 
   if (header_.is_resumable()) dispatch_resumption();
+  if (is_plain_generator()) return try_catch([&] { generate_parameters_and_body(); }, [&] { complete_by_throwing(); });
   if (!header_.is_async || header_.is_generator) return generate_parameters_and_body();
 
   begin_resumable();
@@ -129,6 +130,8 @@ void Generator::generate_parameters_and_body() {
     generate_derived_constructor_result();
   } else if (header_.is_async && !header_.is_generator) {
     call_runtime(RuntimeFunction::ResolveAsync, {Register::NewTarget, kAccumulator});
+  } else if (is_plain_generator()) {
+    complete_by_returning();
   }
   emit<op::Return>();
 }
@@ -137,7 +140,7 @@ void Generator::generate_parameters_and_body() {
 void Generator::emit_return() {
   if (header_.kind == FunctionKind::DerivedConstructor) {
     for (uint32_t depth = context_depth_; depth > function_.scope->has_context(); --depth) emit<op::PopContext>();
-  } else if (!header_.is_async || header_.is_generator) {
+  } else if (header_.is_async == header_.is_generator) {
     return emit<op::Return>();
   }
   jump(epilogue_);

@@ -3,6 +3,8 @@
 // Suspending saves the registers in the generator and returns. Resuming calls the function again with the generator in
 // the new.target register, where it stays. A Switch in the prologue then leads to the resume point or, if that is in a
 // loop, to the loop's header, which has a Switch of its own; so no loop is ever entered from the side.
+//
+// A generator that is not async keeps its own state and makes its own result objects, so that `next` is only a call.
 #include <ranges>
 
 #include "bytecode/generator.h"
@@ -52,6 +54,45 @@ void Generator::suspend(Body load_result) {
   }
   // This also sets resume_point_ back to kNotSuspended.
   emit<op::ResumeGenerator>(kGenerator, live);
+  if (!is_plain_generator()) return;
+  load_number(kNotSuspended);
+  emit<op::StaInternalSlot>(kGenerator, generator_word::kResumePoint);
+}
+
+// Of the value in the accumulator.
+void Generator::make_iterator_result(bool is_done) {
+  const Temporaries temporaries(this);
+  const RegisterRange values = new_registers(2);
+  store(values[0]);
+  is_done ? emit<op::LdaTrue>() : emit<op::LdaFalse>();
+  store(values[1]);
+  const auto first_name = static_cast<uint32_t>(code_.constants.size());
+  for (const char16_t* name : {u"value", u"done"}) add_constant(std::u16string(name));
+  emit<op::CreateObjectLiteral>(first_name, values, values.count);
+}
+
+void Generator::mark_completed() {
+  emit<op::LdaUndefined>();
+  emit<op::StaInternalSlot>(kGenerator, generator_word::kResumePoint);
+}
+
+void Generator::complete_by_returning() {
+  const Register value = save();
+  mark_completed();
+  load(value);
+  make_iterator_result(true);
+}
+
+// A parameter's initializer may throw before there is a generator.
+void Generator::complete_by_throwing() {
+  const Register exception = save();
+  Label done;
+  load(kGenerator);
+  jump(Opcode::JumpIfUndefined, done);
+  mark_completed();
+  bind(done);
+  load(exception);
+  emit<op::ReThrow>();
 }
 
 void Generator::load_sent(uint16_t word) { emit<op::LdaInternalSlot>(kGenerator, word); }
@@ -87,7 +128,10 @@ void Generator::visit(const ast::Yield& node) {
   if (header_.is_async) await();
   const Register value = save();
   if (header_.is_async) mark_suspension();
-  suspend([&] { load(value); });
+  suspend([&] {
+    load(value);
+    if (!header_.is_async) make_iterator_result(false);
+  });
 
   Label goes_on;
   Label throws;
@@ -167,8 +211,8 @@ void Generator::generate_delegation() {
     if (is_async) {
       emit<op::LdaNamedProperty>(result, string_constant(u"value"));
       store(result);
+      mark_suspension();
     }
-    mark_suspension();
     suspend([&] { load(result); });
     load_sent(generator_word::kSentValue);
     store(received);

@@ -308,6 +308,11 @@ class Generator : Emitter {
   void await();
   void load_sent(uint16_t word);
   void mark_suspension();
+  bool is_plain_generator() const { return header_.is_generator && !header_.is_async; }
+  void make_iterator_result(bool is_done);
+  void mark_completed();
+  void complete_by_returning();
+  void complete_by_throwing();
   void generate_delegation();
 
   // The function's prologue, or a loop that holds a suspension: a Switch that takes a resumed generator one step

@@ -21,6 +21,7 @@ ir_lib = static_library(
     'passes/eliminate_allocations.cpp',
     'passes/eliminate_guards.cpp',
     'passes/eliminate_loads.cpp',
+    'passes/eliminate_stores.cpp',
     'passes/hoist.cpp',
     'passes/hoist_branches.cpp',
     'passes/if_convert.cpp',

@@ -11,7 +11,6 @@ namespace {
 
 // A region's number is above these bits of an address, and the offset in them.
 constexpr int kOffsetBits = 24;
-constexpr uint32_t kKindOffset = 4;
 
 uint32_t offset_of(uint64_t address) { return address & ((1 << kOffsetBits) - 1); }
 

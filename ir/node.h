@@ -57,6 +57,8 @@ struct Access {
 };
 
 inline constexpr Access kShapeAccess{0, AliasClass::Shape, MemoryType::Int32};
+// The byte of a cell's header that holds its Layout::kind.
+inline constexpr int32_t kKindOffset = 4;
 
 struct Leaf {
   AliasClass writes = AliasClass::None;

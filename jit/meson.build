@@ -38,6 +38,7 @@ jit_lib = static_library(
     'builder/control.cpp',
     'builder/elements.cpp',
     'builder/entry.cpp',
+    'builder/generators.cpp',
     'builder/guards.cpp',
     'builder/heap_view.cpp',
     'builder/inlining.cpp',

@@ -84,6 +84,8 @@ enum class Known : uint8_t {
   FunctionApply,
   FunctionCall,
   FunctionHasInstance,
+  GeneratorNext,
+  IteratorSelf,
   MathAbs,
   MathAcos,
   MathAsin,

@@ -35,15 +35,18 @@ constexpr Value kCompleted = Value::undefined();
 constexpr Value to_value(ResumeMode mode) { return Value::from_bits(static_cast<uint64_t>(mode)); }
 
 // Runs the function until it suspends again or completes.
-Result<Value> run(Runtime& rt, Generator* generator, Value mode, Value value) {
-  const Value resume_point = std::exchange(generator->resume_point, kRunning);
+Result<Value> run(Runtime& rt, Generator* generator, Value resume_point, Value mode, Value value) {
   generator->sent_mode = mode;
-  generator->is_marked = Value::boolean(false);
   rt.store(generator, generator->sent_value, value);
   Function* function = generator->function;
-  const Value result = function->executable->entry(function, resume_point, 0, nullptr, generator);
+  return from_word(function->executable->entry(function, resume_point, 0, nullptr, generator));
+}
+
+Result<Value> run_async(Runtime& rt, Generator* generator, Value mode, Value value) {
+  generator->is_marked = Value::boolean(false);
+  const Result<Value> result = run(rt, generator, std::exchange(generator->resume_point, kRunning), mode, value);
   if (generator->resume_point == kRunning) generator->resume_point = kCompleted;
-  return from_word(result);
+  return result;
 }
 
 Value mode_after_await(Value is_rejected) {
@@ -53,7 +56,7 @@ Value mode_after_await(Value is_rejected) {
 // The function catches whatever its body throws, but calling it may overflow the stack.
 Result<void> resume_async_function(Runtime& rt, Value state, Value value, Value is_rejected) {
   auto* generator = state.as<Generator>();
-  if (!run(rt, generator, mode_after_await(is_rejected), value))
+  if (!run_async(rt, generator, mode_after_await(is_rejected), value))
     generator->promise.as<Promise>()->reject(rt, rt.take_exception());
   return {};
 }
@@ -68,7 +71,7 @@ void answer_request(Runtime& rt, Generator* generator, Result<Value> result) {
 
 // Returns false if the generator has stopped at an await.
 bool run_to_answer(Runtime& rt, Generator* generator, Value mode, Value value) {
-  const Result<Value> result = run(rt, generator, mode, value);
+  const Result<Value> result = run_async(rt, generator, mode, value);
   if (generator->resume_point != kCompleted && !generator->is_marked.is_true()) return false;
   answer_request(rt, generator, result);
   return true;
@@ -122,8 +125,7 @@ Result<Value> Generator::resume(Runtime& rt, ResumeMode mode, Value value) {
     if (mode == ResumeMode::Throw) return throw_value(rt, value);
     return make_iterator_result(rt, mode == ResumeMode::Return ? value : Value::undefined(), true);
   }
-  const Value result = TRY(run(rt, this, to_value(mode), value));
-  return is_marked.is_true() ? result : make_iterator_result(rt, result, resume_point == kCompleted);
+  return run(rt, this, resume_point, to_value(mode), value);
 }
 
 Promise* Generator::enqueue(Runtime& rt, ResumeMode mode, Value value) {

@@ -22,6 +22,15 @@ class SharedCache {
     rows_[index_of(entry.shape, key)] = {key, entry};
   }
 
+  // For each shape that has lately been asked for the key.
+  std::vector<CacheEntry> entries_for(PropertyKey key) const {
+    std::vector<CacheEntry> entries;
+    for (const Row& row : std::span(rows_.get(), rows_ ? size_t{1} << kBits : 0)) {
+      if (row.key == key && row.entry.applies()) entries.push_back(row.entry);
+    }
+    return entries;
+  }
+
   void clear() { rows_.reset(); }
 
  private:

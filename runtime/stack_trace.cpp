@@ -129,8 +129,8 @@ ValueArray* capture(Runtime& rt, Value name, Value message, Cell* skip_through) 
       return true;
     }
     // Optimized code calls the target directly.
-    if (frame.native && (frame.native->known == Known::FunctionCall || frame.native->known == Known::FunctionApply))
-      return true;
+    constexpr Known kForwarders[] = {Known::FunctionCall, Known::FunctionApply, Known::GeneratorNext};
+    if (frame.native && std::ranges::count(kForwarders, frame.native->known) != 0) return true;
     // A frame does not say whether it was called by `new`, but its caller's instruction does.
     if (frame.function && items.size() > kFirstFrame &&
         bytecode::Instruction(frame.function->code->instructions, frame.offset).opcode() ==

@@ -35,9 +35,11 @@ Node* fold_identity(Assembler& a, Node* left, Node* right) {
   return x != y && is_distinct(x) && is_distinct(y) ? a.boolean(false) : nullptr;
 }
 
-Node* fold_immutable_load(const Graph& graph, const Node* load) {
+Node* fold_immutable_load(Assembler& a, const Node* load) {
+  const Graph& graph = a.graph();
   const Node* cell = load->base()->underlying();
   if (!cell->is(Op::New) || load->index()) return nullptr;
+  if (load->access().offset == kKindOffset) return a.int32(graph.layout_of(cell).kind);
   const std::vector<Access>& fields = graph.layout_of(cell).fields;
   const auto field = std::ranges::find(fields, load->access());
   return field == fields.end() ? nullptr : cell->input(field - fields.begin());
@@ -61,7 +63,7 @@ Node* fold_values(Assembler& a, Node* node) {
     case Op::Equal:
       return input->rep() == Rep::Tagged ? fold_identity(a, input, node->input(1)) : nullptr;
     case Op::LoadImmutable:
-      return fold_immutable_load(a.graph(), node);
+      return fold_immutable_load(a, node);
 
     case Op::UnboxInt32:
       if (source->is(Op::BoxNumber)) return a.add(Op::FloatToInt, Rep::Int32, {source->input(0)});

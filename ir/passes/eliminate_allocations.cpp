@@ -264,6 +264,7 @@ class Round {
     if (node->info().payload == PayloadKind::Access) {
       const std::optional<int64_t> offset = node->byte_offset();
       if (!offset || *offset < 0 || *offset >= int64_t{8} * empty_layout(subject).words) return nullptr;
+      if (*offset == kKindOffset) return node->is(Op::Store) ? nullptr : a_.int32(empty_layout(subject).kind);
       Access access = node->access();
       access.offset = static_cast<int32_t>(*offset);
       if (!node->is(Op::Store)) {

@@ -43,6 +43,7 @@ inline constexpr std::string_view kLlvmPipeline[] = {
     "simplify",
     "eliminate-guards",
     "simplify",
+    "eliminate-stores",
     "vectorize",
     "lower",
 };

@@ -235,6 +235,7 @@ class Builder {
   // properties.cpp
   std::optional<Entries> usable_entries(PropertySite& site, Node* receiver);
   std::optional<Entries> planned_loads(Node* receiver, PropertyKey name);
+  std::optional<Entries> family_loads(PropertyKey name);
   Node* dispatch(Node* receiver, Entries entries,
                  const std::function<Node*(Node* receiver, const Entries& group)>& build);
   Node* load_property(Node* object, Node* receiver, PropertyKey name, const Entries& entries);
@@ -299,6 +300,10 @@ class Builder {
   // Empty if there is none.
   std::string_view obstacle_to_inlining(FunctionInfo* function, double frequency);
   void visit_call(Register callee, Node* receiver, bytecode::RegisterRange arguments, Node* new_target, CallSite& site);
+
+  // generators.cpp. Null if the runtime has to do it.
+  Node* make_generator();
+  Node* resume_generator(const Call& call);
 
   // intrinsics.cpp. Null if the call has to be made.
   Node* call_known(const Call& call, Known known);

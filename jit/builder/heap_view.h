@@ -7,9 +7,12 @@
 #include "ir/assembler.h"
 #include "jit/helpers.h"
 #include "runtime/array.h"
+#include "runtime/generator.h"
 #include "runtime/runtime.h"
 
 namespace shoal::jit {
+
+static_assert(offsetof(Cell, raw_kind) == ir::kKindOffset);
 
 struct Dependencies {
   std::unordered_set<Cell*> cells;
@@ -83,6 +86,8 @@ class HeapView {
   ir::Access immutable(std::string_view alias, size_t offset, ir::MemoryType type = ir::MemoryType::Tagged) {
     return field(alias, offset, type, ir::Access::kImmutable);
   }
+  ir::Access kind() { return immutable("kind", ir::kKindOffset, ir::MemoryType::Uint8); }
+  ir::Access generator_function() { return immutable("function", offsetof(Generator, function)); }
   ir::Access overflow() { return field("overflow", offsetof(Object, overflow)); }
   ir::Access array_elements() { return field("elements", offsetof(Array, elements)); }
   ir::Access object_elements() { return field("elements", sizeof(ValueArray) + Object::kElementsItem * sizeof(Value)); }

@@ -232,6 +232,10 @@ Node* Builder::call_known(const Call& call, Known known) {
       return call_string_method(call, known);
     case Known::StringSlice:
       return call_string_slice(call);
+    case Known::GeneratorNext:
+      return resume_generator(call);
+    case Known::IteratorSelf:
+      return call.receiver;
     case Known::FunctionCall: {
       // The runtime words the error for something that is not a function.
       if (!may_guess(ExitReason::WrongType)) return nullptr;
@@ -245,8 +249,7 @@ Node* Builder::call_known(const Call& call, Known known) {
     case Known::ArrayIsArray: {
       if (!may_guess(ExitReason::WrongValue)) return nullptr;
       const auto of_object = [&] {
-        Node* kind = a_.load(assume_type(first, types::kObject),
-                             heap_.immutable("kind", offsetof(Cell, raw_kind), ir::MemoryType::Uint8));
+        Node* kind = a_.load(assume_type(first, types::kObject), heap_.kind());
         for (const CellKind proxy : {CellKind::Proxy, CellKind::CallableProxy}) {
           guard(a_.negation(a_.add(Op::Equal, {kind, a_.int32(static_cast<int32_t>(proxy))})), ExitReason::WrongValue);
         }

@@ -1,6 +1,7 @@
 // Inline cache entries become shape guards and direct loads and stores.
 #include "jit/builder/builder.h"
 #include "runtime/inline_cache.h"
+#include "runtime/state.h"
 
 namespace shoal::jit {
 
@@ -71,6 +72,28 @@ std::optional<Builder::Entries> Builder::planned_loads(Node* receiver, PropertyK
     if (entries.back().action == Action::Generic) return std::nullopt;
   }
   return entries.empty() || !may_guess() ? std::nullopt : std::optional(entries);
+}
+
+// Class hierarchy analysis, for a site that has seen too many shapes. If all the classes that have the name agree on
+// it, as subclasses do on an inherited method or field, one test for all of their shapes will do. Nothing checks the
+// method itself: an override breaks the entries' conditions, and so invalidates the code.
+std::optional<Builder::Entries> Builder::family_loads(PropertyKey name) {
+  constexpr size_t kLargestFamily = 24;
+  if (building_.request.tier != Tier::Llvm || failures().count > 0) return std::nullopt;
+  Entries entries;
+  for (const CacheEntry& seen : rt_.state().load_cache.entries_for(name)) {
+    Shape* shape = rt_.shape(seen.shape);
+    if (shape->is_deprecated) continue;
+    const bool is_plain =
+        seen.action == Action::Constant || seen.action == Action::LoadInline || seen.action == Action::CallGetter;
+    if (!is_plain || !type_of_shape(shape).is(types::kObject) || entries.size() == kLargestFamily) return std::nullopt;
+    entries.push_back(cached::plan_load(rt_, function_, shape, name));
+    entries.back().count = static_cast<uint32_t>(0.5 / weight_);
+    if (entries.back().action != seen.action || !are_alike(entries.back(), entries[0])) return std::nullopt;
+  }
+  if (entries.size() <= PropertySite::kMaxEntries) return std::nullopt;
+  a_.graph().pass.done(a_.origin, "{} has one implementation for {} shapes", name.describe(), entries.size());
+  return entries;
 }
 
 // Tests for the commonest shapes first, and guards for the last.
@@ -178,6 +201,7 @@ Node* Builder::load_named(Node* object, Node* receiver, uint32_t name, PropertyS
       site.state == PropertySite::State::Monomorphic ? std::nullopt : planned_loads(object, key);
   if (!entries) entries = usable_entries(site, object);
   if (!entries) entries = planned_loads(object, key);
+  if (!entries && !receiver && site.state == PropertySite::State::Megamorphic) entries = family_loads(key);
   if (entries) return load_property(object, receiver, key, *entries);
   Node* key_node = heap_.constant(function_->constants[name]);
   if (receiver)

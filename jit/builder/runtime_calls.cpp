@@ -67,6 +67,10 @@ Node* Builder::finish_call(Node* result, TypeSet types) {
 }
 
 void Builder::visit(const bytecode::op::CallRuntime& op) {
+  if (Node* generator = op.function == bytecode::RuntimeFunction::CreateGenerator ? make_generator() : nullptr) {
+    acc() = generator;
+    return;
+  }
   Node* function = a_.address(reinterpret_cast<uint64_t>(code_of(op.function)), name_of(op.function));
   acc() = call_helper(HELPER(helpers::call_runtime),
                       {function, argument_list(values_of(op.arguments)), a_.int32(op.arguments.count)}, types::kAny);

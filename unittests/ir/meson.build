@@ -12,6 +12,7 @@ foreach name : [
   'eliminate_guards',
   'eliminate_loads',
   'eliminate_loads_in_buffers',
+  'eliminate_stores',
   'fold_arithmetic',
   'fold_division',
   'fold_values',
