@@ -69,12 +69,12 @@ void Optimizer::compile(BuildRequest request, bool waits) {
   const Stopwatch stopwatch;
   CompileJob& job = *jobs_.emplace_back(build(request));
   job.milliseconds = stopwatch.milliseconds();
-  if (options_.predictable || (waits && request.tier == Tier::Quick)) {
+  if (waits) {
     run(job);
     return install_finished();
   }
   (request.tier == Tier::Quick ? quick_worker_ : llvm_worker_).add([this, &job] { run(job); });
-  if (waits) wait_for_all();
+  
 }
 
 std::unique_ptr<CompileJob> Optimizer::build(BuildRequest request) {

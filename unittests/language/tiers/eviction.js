@@ -26,3 +26,7 @@ function collect(times) { while (times-- > 0) gc(); }
 %NeverOptimizeFunction(collect);
 for (let i = 0; i < 20000; i++) waits(0);
 print(waits(30)); // expect: llvm
+
+// No page is writable and executable at once.
+const mappings = require("fs").readFileSync("/proc/self/maps", "utf8");
+print(/ r-xs /.test(mappings), / rwx. /.test(mappings)); // expect: true false
