@@ -55,7 +55,8 @@ subdir('tools')
 # Declared here, so that they are built at the top of the build folder.
 shoal = executable('shoal', dependencies: [shell_dep], install: true)
 shoal_opt = executable('shoal-opt', dependencies: [opt_dep], install: true)
-alias_target('commands', shoal, shoal_opt)
+shoal_blame = executable('shoal-blame', dependencies: [blame_dep], install: true)
+alias_target('commands', shoal, shoal_opt, shoal_blame, plugin_lib)
 
 subdir('unittests')
 subdir('bench')

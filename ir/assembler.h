@@ -109,6 +109,9 @@ class Assembler {
   Node* loop_phi(Node* loop, Node* initial, Type type = {});
   void end_loop(Node* loop);
 
+ protected:
+  Node* place(Node* node);
+
  private:
   struct Hash {
     size_t operator()(const Node* node) const;
@@ -119,7 +122,6 @@ class Assembler {
 
   static Op load_op(Access access) { return access.flags & Access::kImmutable ? Op::LoadImmutable : Op::Load; }
   Node* make(Op op, Rep rep, std::span<Node* const> inputs, Payload payload, Type type);
-  Node* place(Node* node);
 
   Graph& graph_;
   Node* control_ = nullptr;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "base/arithmetic.h"
 #include "ir/evaluate.h"
 #include "ir/model_arguments.h"
@@ -129,6 +131,10 @@ class Evaluator final : Machine {
   bool has_its_type(const Node* node, uint64_t value) const {
     const Type& type = node->type;
     if (node->rep() == Rep::Int32 || node->rep() == Rep::Int64) return type.range.contains(static_cast<int64_t>(value));
+    if (const auto number = std::bit_cast<double>(value); node->rep() == Rep::Float64 && type.range.is_known()) {
+      return std::trunc(number) == number && !is_negative_zero(number) &&
+             number >= static_cast<double>(type.range.min) && number <= static_cast<double>(type.range.max);
+    }
     if (node->rep() != Rep::Tagged || value == boxing::kThrown) return true;
     const TypeSet actual = heap_.type_of(value);
     return actual.is(type.set) && (!type.shape || !actual.is(types::kObject) || heap_.shape_of(value) == type.shape);

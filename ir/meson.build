@@ -3,7 +3,9 @@ ir_lib = static_library(
   files(
     'assembler.cpp',
     'control_flow.cpp',
+    'count_operations.cpp',
     'dead_paths.cpp',
+    'editor.cpp',
     'evaluate.cpp',
     'evaluator.cpp',
     'fold/constants.cpp',
@@ -31,6 +33,7 @@ ir_lib = static_library(
     'passes/remove_stack_check.cpp',
     'passes/simplify.cpp',
     'passes/unbox_phis.cpp',
+    'pattern.cpp',
     'pipeline.cpp',
     'printer.cpp',
     'running_pass.cpp',
@@ -46,3 +49,75 @@ ir_lib = static_library(
   dependencies: [base_dep],
 )
 ir_dep = declare_dependency(link_with: ir_lib, dependencies: [base_dep])
+
+# What a plugin in C++ is built with: these headers, and a library that needs nothing else of Shoal.
+plugin_headers = {
+  'base': files(
+    '../base/arena.h',
+    '../base/bit_set.h',
+    '../base/boxing.h',
+    '../base/check.h',
+    '../base/result.h',
+    '../base/type_set.h',
+  ),
+  'ir': files(
+    'aliasing.h',
+    'assembler.h',
+    'control_flow.h',
+    'dead_paths.h',
+    'editor.h',
+    'effects.h',
+    'graph.h',
+    'loop_analysis.h',
+    'node.h',
+    'op.h',
+    'ops.def',
+    'pass_table.h',
+    'pattern.h',
+    'plugin.h',
+    'policies.h',
+    'printer.h',
+    'running_pass.h',
+    'schedule.h',
+    'text_reader.h',
+    'type.h',
+    'typer.h',
+  ),
+}
+foreach folder, headers : plugin_headers
+  install_headers(headers, subdir: 'shoal' / folder)
+endforeach
+plugin_version = custom_target(
+  'plugin version',
+  input: plugin_headers['base'] + plugin_headers['ir'],
+  output: 'shoal_plugin_version.h',
+  command: [find_program('../support/plugin_version.sh'), meson.project_version(), '@INPUT@'],
+  capture: true,
+  install: true,
+  install_dir: get_option('includedir') / 'shoal',
+)
+plugin_lib = static_library(
+  'shoal-plugin',
+  objects: [
+    ir_lib.extract_all_objects(recursive: false),
+    base_lib.extract_objects('arena.cpp', 'arithmetic.cpp', 'check.cpp', 'type_set.cpp'),
+  ],
+  include_directories: root_include,
+  install: true,
+  install_dir: 'lib',
+)
+plugin_dep = declare_dependency(
+  link_with: plugin_lib,
+  sources: plugin_version,
+  include_directories: root_include,
+  dependencies: fmt_dep,
+)
+import('pkgconfig').generate(
+  plugin_lib,
+  name: 'shoal-plugin',
+  description: 'For passes and policies that Shoal loads with --load-pass',
+  subdirs: 'shoal',
+  requires: 'fmt',
+  extra_cflags: ['-std=c++20', '-fPIC', '-fvisibility=hidden', '-fno-strict-aliasing'],
+  install_dir: 'lib/pkgconfig',
+)

@@ -25,6 +25,15 @@ class Parser {
     return std::move(lines_);
   }
 
+  Parsed<Node*> lone_operation(std::span<Node* const> operands) {
+    for (size_t i = 0; i < operands.size(); ++i) values_[fmt::format("_{}", i)] = operands[i];
+    is_lone_ = true;
+    in_.next_line();
+    Node* node = TRY(operation(TRY(op_named(in_.word()))));
+    TRY(in_.expect_line_end());
+    return node;
+  }
+
  private:
   // Of something that may be defined further down.
   struct Mention {
@@ -179,12 +188,8 @@ class Parser {
       in_.accept("=");
       name = in_.word();
     }
-    const auto* info = std::ranges::find(kOpTable, name, &OpInfo::name);
-    if (info == std::end(kOpTable) || info->placement == Placement::Head || info->placement == Placement::Root ||
-        info->payload == PayloadKind::Constant || info->payload == PayloadKind::Reference) {
-      return in_.fail(fmt::format("'{}' is not an operation that can stand here", name));
-    }
-    Node* node = TRY(operation(static_cast<Op>(info - kOpTable)));
+    Node* node = TRY(operation(TRY(op_named(name))));
+    const OpInfo* info = &node->info();
     if (!result.empty()) values_[std::string(result)] = node;
     if (node->is(Op::Parameter)) {
       if (node->payload() > UINT8_MAX) return in_.fail("a graph has at most 256 parameters");
@@ -200,6 +205,19 @@ class Parser {
       graph_.keep(node);
     }
     return end_line_of(node);
+  }
+
+  Parsed<Op> op_named(std::string_view name) {
+    const auto* info = std::ranges::find(kOpTable, name, &OpInfo::name);
+    const auto op = static_cast<Op>(info - kOpTable);
+    const auto needs_whole_text = [&] {
+      return info->placement == Placement::Tail || op == Op::Phi || op == Op::Parameter || op == Op::FrameState;
+    };
+    if (info == std::end(kOpTable) || info->placement == Placement::Head || info->placement == Placement::Root ||
+        op == Op::Constant || op == Op::Reference || (is_lone_ && needs_whole_text())) {
+      return in_.fail(fmt::format("'{}' is not an operation that can stand here", name));
+    }
+    return op;
   }
 
   Parsed<Node*> operation(Op op) {
@@ -385,9 +403,11 @@ class Parser {
 
   // Null, with `undefined` set, for a name that has no value yet.
   Parsed<Node*> operand(std::optional<Mention>& undefined) {
-    if (in_.accept("&")) return reference(TRY(in_.quoted()), Rep::Int64);
     const bool is_tagged = in_.accept("#");
-    if (is_tagged && in_.peek() == '"') return reference(TRY(in_.quoted()), Rep::Tagged);
+    if (is_tagged ? in_.peek() == '"' : in_.accept("&")) {
+      if (is_lone_) return in_.fail("a name gives no address, so pass the node that refers to it");
+      return reference(TRY(in_.quoted()), is_tagged ? Rep::Tagged : Rep::Int64);
+    }
     Mention name = mention("value");
     if (const auto value = values_.find(name.name); !is_tagged && value != values_.end()) return value->second;
     if (const std::optional<Literal> literal = parse_literal(name.name, is_tagged))
@@ -421,6 +441,7 @@ class Parser {
   Graph& graph_;
   Node* control_ = nullptr;  // Null between blocks.
   BlockText* current_ = nullptr;
+  bool is_lone_ = false;
   NodeLines lines_;
   std::optional<Origin> origin_;
   std::map<std::string, uint32_t> inlinings_;
@@ -437,5 +458,9 @@ class Parser {
 }  // namespace
 
 Parsed<NodeLines> parse(std::string_view text, Graph& graph) { return Parser(text, graph).run(); }
+
+Parsed<Node*> parse_operation(std::string_view text, Graph& graph, std::span<Node* const> operands) {
+  return Parser(text, graph).lone_operation(operands);
+}
 
 }  // namespace shoal::ir

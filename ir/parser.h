@@ -12,4 +12,7 @@ using NodeLines = std::map<const Node*, uint32_t>;
 // The result is well formed as text, but has yet to be verified.
 Parsed<NodeLines> parse(std::string_view text, Graph& graph);
 
+// Makes one node that is neither a phi nor the end of a block, and does not link it. Its operands are _0, _1 and so on.
+Parsed<Node*> parse_operation(std::string_view text, Graph& graph, std::span<Node* const> operands);
+
 }  // namespace shoal::ir

@@ -45,7 +45,7 @@ tl::expected<void, std::string> apply(Step& step, std::string_view settings) {
 
 PassTable::PassTable() {
 #define PASS(function, name, is_required, description, ...) \
-  passes_.push_back({name, description, {__VA_ARGS__}, function, is_required, ""});
+  passes_.push_back({name, description, {__VA_ARGS__}, function, is_required});
 #include "ir/passes/passes.def"
 #undef PASS
 }

@@ -10,11 +10,11 @@ namespace shoal::ir {
 
 struct Pass {
   std::string name;
-  std::string description;
-  Parameters parameters;  // With their default values.
+  std::string description = {};
+  Parameters parameters = {};  // With their default values.
   std::function<void(Graph&)> run;
   bool is_required = false;
-  std::string plugin;  // The file that it came from, unless it is built in.
+  std::string plugin = {};  // The file that it came from, unless it is built in.
 };
 
 // One run of a pass.

@@ -33,6 +33,8 @@ struct Rewrite {
 
 // For --opt-bisect: numbers the rewrites of all graphs, and allows only the first few.
 struct RewriteLimit {
+  bool is_reached() const { return made == allowed; }
+
   uint64_t allowed = 0;
   uint64_t made = 0;
 };
@@ -46,7 +48,7 @@ class RunningPass {
   bool may_rewrite(const Node* node, std::string_view what) { return may_rewrite(node->origin, what, node); }
   bool may_rewrite(Origin origin, std::string_view what, const Node* node = nullptr) {
     if (!limit) return true;
-    if (is_spent()) return false;
+    if (limit->is_reached()) return false;
     count(origin, what, node);
     return true;
   }
@@ -55,7 +57,7 @@ class RunningPass {
   template <typename Rewrite>
   auto attempt(const Node* node, std::string_view what, Rewrite rewrite) -> decltype(rewrite()) {
     if (!limit) return rewrite();
-    if (is_spent()) return {};
+    if (limit->is_reached()) return {};
     const auto result = as_one_rewrite(rewrite);
     if (result) count(node->origin, what, node);
     return result;
@@ -91,11 +93,11 @@ class RunningPass {
   std::vector<Remark> remarks;
   RewriteLimit* limit = nullptr;
   std::function<void(const Rewrite&)> on_last_rewrite;
+  const Node* visited = nullptr;  // By an Editor, now.
   std::string failure;
   const Node* failed_node = nullptr;
 
  private:
-  bool is_spent() const { return limit->made == limit->allowed; }
   void count(Origin origin, std::string_view what, const Node* node);
   void remark(Origin origin, bool is_done, std::string text);
 };

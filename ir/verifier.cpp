@@ -143,6 +143,8 @@ Verdict check_dominance(const Graph& graph) {
 
 }  // namespace
 
+Verdict verify_inputs(const Node* node) { return check_inputs(node); }
+
 Verdict verify(const Graph& graph) {
   const std::vector<Node*> nodes = graph.live_nodes();
   for (const Node* node : nodes) TRY(check_node(graph, node));

@@ -16,4 +16,7 @@ struct Flaw {
 // that each value is computed before its uses on every path. The error names the node.
 tl::expected<void, Flaw> verify(const Graph& graph);
 
+// Only the first of these, for one node.
+tl::expected<void, Flaw> verify_inputs(const Node* node);
+
 }  // namespace shoal::ir

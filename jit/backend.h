@@ -33,6 +33,8 @@ struct BackendInput {
   bool maps_code = false;
   // If not null, gets that form line by line. Needs maps_code.
   std::vector<shoal::listing::LlvmLine>* llvm_lines = nullptr;
+  // If not null, the passes of its own that it is to run.
+  const std::string* own_passes = nullptr;
 };
 
 struct ExitSite {
@@ -65,6 +67,8 @@ class Backend {
  public:
   virtual ~Backend() = default;
   virtual tl::expected<MachineCode, std::string> compile(const BackendInput& input) = 0;
+  // What is wrong with this value of BackendInput::own_passes, if anything.
+  virtual std::string check_passes(const std::string& /*passes*/) { return ""; }
 };
 
 // The one function that the LLVM module exports.

@@ -11,6 +11,8 @@ void CompileJob::run(Backend& backend) {
   ir::Graph& graph = *owned_graph;
   if (const auto optimized = ir::run_pipeline(graph, *passes, pipeline); !optimized) {
     error = optimized.error().message;
+    if (optimized.error().is_in_plugin)
+      experiment->fail(fmt::format("compiling {}: {}", graph.inlinings[0].name, error));
     is_internal_error = true;
     return;
   }
@@ -26,8 +28,10 @@ void CompileJob::run(Backend& backend) {
     is_full = !code->block;
     return is_full ? CodeMemory() : CodeMemory{code->block->start(), code->block->writable()};
   };
-  auto machine = backend.compile(
-      {graph, schedule, exits, vector_plans, exit_stub, allocate, pipeline.verify, prints_llvm ? &printed : nullptr});
+  BackendInput input{graph,     schedule, exits,           vector_plans,
+                     exit_stub, allocate, pipeline.verify, prints_llvm ? &printed : nullptr};
+  if (experiment->llvm_passes) input.own_passes = &*experiment->llvm_passes;
+  auto machine = backend.compile(input);
   remarks = std::move(graph.pass.remarks);
   if (!machine) {
     error = is_full ? "the code space is full" : machine.error();

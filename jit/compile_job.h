@@ -5,6 +5,7 @@
 
 #include "ir/pipeline.h"
 #include "jit/code.h"
+#include "jit/experiment.h"
 
 namespace shoal::jit {
 
@@ -15,6 +16,7 @@ struct CompileJob {
   std::shared_ptr<Code> code;
   std::unique_ptr<ir::Graph> graph = std::make_unique<ir::Graph>();
   Dependencies dependencies;
+  const Experiment* experiment = nullptr;
   const ir::Pipeline* passes = nullptr;
   ir::PipelineOptions pipeline;
   CodeSpace* space = nullptr;

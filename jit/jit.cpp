@@ -185,10 +185,12 @@ class Jit final : public Compiler {
   void promote_function(Function* closure) {
     const FunctionRecord& record = FunctionRecord::of(closure->info());
     optimizer_.install_finished();
-    const std::optional<Tier> next = policy_.tier_above(record.tier());
-    if (!next || !policy_.wants_function(closure->info(), record, *next)) return;
+    const std::optional<Tier> saved = policy_.tier_by_saved_feedback(closure->info(), record);
+    const std::optional<Tier> next = saved ? saved : policy_.tier_above(record.tier());
+    if (!next || (!saved && !policy_.wants_function(closure->info(), record, *next))) return;
     if (*next == Tier::Baseline) return compile_to_baseline(closure->info());
-    if (is_its_turn(closure->info(), *next)) compile({.function = closure, .tier = *next});
+    if (saved ? optimizer_.can_compile(closure->info(), *next) : is_its_turn(closure->info(), *next))
+      compile({.function = closure, .tier = *next});
   }
 
   void promote_loop(InterpreterFrame* frame, bytecode::Offset header) {

@@ -61,6 +61,7 @@ jit_lib = static_library(
     'deopt/exit_story.cpp',
     'deopt/exit_table.cpp',
     'helpers.cpp',
+    'ir_dump.cpp',
     'jit.cpp',
     'modules.cpp',
     'optimizer.cpp',
@@ -69,11 +70,12 @@ jit_lib = static_library(
     'quick/linear_scan.cpp',
     'quick/operands.cpp',
     'quick/selection.cpp',
+    'saved_feedback.cpp',
     'tiering_policy.cpp',
     'worker.cpp',
     'x64/stubs.cpp',
   ),
-  dependencies: [asmjit_dep, interpreter_dep, ir_dep],
+  dependencies: [asmjit_dep, interpreter_dep, ir_dep, xxhash_dep],
 )
 # Whatever links the compiler also has its modules built.
 jit_dep = declare_dependency(

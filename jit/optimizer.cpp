@@ -5,6 +5,7 @@
 #include "ir/printer.h"
 #include "jit/code_listing.h"
 #include "jit/function_record.h"
+#include "jit/ir_dump.h"
 #include "jit/modules.h"
 #include "jit/quick/quick_backend.h"
 #include "runtime/options.h"
@@ -57,6 +58,7 @@ bool Optimizer::can_compile(const FunctionInfo* function, Tier tier) {
   if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < rt_.stack_limit + kStackToCompile ||
       !deoptimizer_.stub())
     return false;
+  if (experiment_ && experiment_->rewrite_limit && experiment_->rewrite_limit->is_reached()) return false;
   const auto is_in_the_way = [&](const auto& job) {
     return job->code->tier == tier && (tier == Tier::Llvm || job->code->function() == function);
   };
@@ -96,6 +98,7 @@ std::unique_ptr<CompileJob> Optimizer::build(BuildRequest request) {
     if (step.pass->name == ir::kInlinePass) request.inlining = &step;
     if (step.pass->name == ir::kUnrollPass) request.unrolling = &step;
   }
+  job->experiment = experiment_.get();
   request.policies = &experiment_->policies;
   prepare_to_watch(*job, function);
 
@@ -110,6 +113,8 @@ std::unique_ptr<CompileJob> Optimizer::build(BuildRequest request) {
                         : code.invalidate("an assumption broke while the graph was built");
   }
 
+  job->graph->convention = code.convention;
+  if (experiment_->dump_folder && options_.passes_filter(function->name())) dump_graphs_of(*job, *experiment_);
   job->graph->engine = engine_addresses(rt_);
   if (options_.stress_deopt)
     job->graph->engine.stress_countdown = reinterpret_cast<uint64_t>(&deoptimizer_.stress_countdown);

@@ -2,6 +2,9 @@
 
 #include <cmath>
 
+#include "jit/experiment.h"
+#include "jit/saved_feedback.h"
+
 namespace shoal::jit {
 namespace {
 
@@ -62,13 +65,33 @@ double TieringPolicy::urgency(const FunctionInfo* function, const FunctionRecord
 
 bool TieringPolicy::wants_function(const FunctionInfo* function, const FunctionRecord& record, Tier tier) const {
   // Baseline code serves loops too. Optimized code is no use to the call that is under way.
-  return progress(record, tier) >= reluctance(function, record, tier) &&
-         (tier == Tier::Baseline || record.calls_of(function) > 1);
+  if (tier != Tier::Baseline && record.calls_of(function) <= 1) return false;
+  return decide(function, record, tier, false, progress(record, tier) >= reluctance(function, record, tier));
 }
 
 bool TieringPolicy::wants_loop(const FunctionInfo* function, const FunctionRecord& record, Tier tier) const {
-  return static_cast<double>(record.heat.iterations_in_one_call) >=
-         static_cast<double>(loop_threshold(tier)) * reluctance(function, record, tier);
+  return decide(function, record, tier, true,
+                static_cast<double>(record.heat.iterations_in_one_call) >=
+                    static_cast<double>(loop_threshold(tier)) * reluctance(function, record, tier));
+}
+
+bool TieringPolicy::decide(const FunctionInfo* function, const FunctionRecord& record, Tier tier, bool is_for_loop,
+                           bool verdict) const {
+  if (!options_.experiment || !options_.experiment->policies.tiering || std::isinf(reluctance(function, record, tier)))
+    return verdict;
+  return options_.experiment->policies.tiering(
+      {function->name(), name_of(tier), is_for_loop, record.heat.calls,
+       is_for_loop ? record.heat.iterations_in_one_call : record.heat.iterations, function->code->instructions.size(),
+       record.discard_count, verdict});
+}
+
+std::optional<Tier> TieringPolicy::tier_by_saved_feedback(FunctionInfo* function, const FunctionRecord& record) const {
+  if (!options_.experiment || !options_.experiment->feedback) return std::nullopt;
+  options_.experiment->feedback->meet(function);
+  std::optional<Tier> tier = options_.experiment->feedback->tier_due(function);
+  while (tier > record.tier() && !options_.uses(*tier)) tier = static_cast<Tier>(static_cast<int>(*tier) - 1);
+  const bool is_due = tier > record.tier() && !std::isinf(reluctance(function, record, *tier));
+  return is_due && decide(function, record, *tier, false, true) ? tier : std::nullopt;
 }
 
 }  // namespace shoal::jit

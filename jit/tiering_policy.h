@@ -20,6 +20,9 @@ class TieringPolicy {
   // Code for a loop only pays if one call stays in it.
   bool wants_loop(const FunctionInfo* function, const FunctionRecord& record, Tier tier) const;
 
+  // Tells saved feedback, if there is any, of the function. Gives the tier that this sends it straight to, if any.
+  std::optional<Tier> tier_by_saved_feedback(FunctionInfo* function, const FunctionRecord& record) const;
+
   // Of the functions that wait for LLVM, the one for which this is highest goes first.
   double urgency(const FunctionInfo* function, const FunctionRecord& record) const;
 
@@ -40,6 +43,10 @@ class TieringPolicy {
   double progress(const FunctionRecord& record, Tier tier) const;
   // By how much the thresholds are raised for this function. Infinite if it is to stay where it is.
   double reluctance(const FunctionInfo* function, const FunctionRecord& record, Tier tier) const;
+
+  // A plugin's verdict if there is one, else this.
+  bool decide(const FunctionInfo* function, const FunctionRecord& record, Tier tier, bool is_for_loop,
+              bool verdict) const;
 
   const Options& options_;
   std::array<uint64_t, kTierCount> thresholds_;

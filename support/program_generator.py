@@ -3,7 +3,7 @@
 Each function first warms up on steady arguments. Then the program changes the types and shapes of the arguments, and
 the globals and prototypes behind the function's back, so that the guesses of an optimizer fail one by one.
 
-Run it with a seed to print that program.
+Run it with a seed, and perhaps a number of functions, to print that program.
 """
 
 import random
@@ -47,6 +47,8 @@ const CHANGES = [
   () => { Object.defineProperty(Base.prototype, 'z', { get() { return 7; }, set(v) {}, configurable: true }); },
 ];
 """
+
+FUNCTIONS = 3
 
 SMALL = ["0", "1", "2", "3", "5", "7", "-1", "-4"]
 EDGES = ["2147483647", "-2147483648", "1073741824", "65536", "4294967295", "255", "256", "-0", "0.5", "-1.5", "1e21",
@@ -278,7 +280,7 @@ class Generator:
             lines.append(f"{fuse}run(f{function}, (k) => [{', '.join(arguments)}]);")
         return "\n".join(lines)
 
-    def program(self) -> str:
+    def program(self, count: int) -> str:
         runner = """\
 function run(f, make) {
   for (let k = 0; k < 4; k++) {
@@ -289,14 +291,14 @@ function run(f, make) {
   }
 }
 """
-        functions = [self.function() for _ in range(3)]
+        functions = [self.function() for _ in range(count)]
         drivers = [self.driver(index) for index in range(len(functions))]
         return PRELUDE + runner + "\n".join([*functions, f"state = {self.random.randrange(8)};", *drivers]) + "\n"
 
 
-def generate(seed: int) -> str:
-    return Generator(seed).program()
+def generate(seed: int, functions: int = FUNCTIONS) -> str:
+    return Generator(seed).program(functions)
 
 
 if __name__ == "__main__":
-    sys.stdout.write(generate(int(sys.argv[1])))
+    sys.stdout.write(generate(*map(int, sys.argv[1:3])))

@@ -10,14 +10,28 @@ command_line_lib = static_library(
   override_options: ['cpp_eh=default', 'optimization=1'],
 )
 
+plugin_prelude = custom_target(
+  'plugin prelude',
+  input: 'plugins/prelude.js',
+  output: 'plugin_prelude.inc',
+  command: ['sed', '-e', '1s/^/uR"js(/', '-e', '$a)js"', '@INPUT@'],
+  capture: true,
+)
+
 shell_lib = static_library(
   'shell',
+  plugin_prelude,
+  plugin_version,
   files(
+    'plugins/graph_bindings.cpp',
+    'plugins/loader.cpp',
+    'plugins/script_plugin.cpp',
     'shell/assert_module.cpp',
     'shell/basic_functions.cpp',
     'shell/console.cpp',
     'shell/deep_equality.cpp',
     'shell/experiment.cpp',
+    'shell/feedback_file.cpp',
     'shell/files.cpp',
     'shell/fs_module.cpp',
     'shell/host.cpp',
@@ -47,4 +61,19 @@ opt_lib = static_library(
   dependencies: [ir_dep, dependency('CLI11')],
   override_options: ['cpp_eh=default', 'optimization=1'],
 )
-opt_dep = declare_dependency(link_whole: opt_lib, dependencies: [ir_dep])
+opt_dep = declare_dependency(link_whole: opt_lib, link_with: shell_lib, dependencies: shell_needs)
+
+blame_lib = static_library(
+  'blame',
+  files(
+    'blame/investigation.cpp',
+    'blame/ir_diff.cpp',
+    'blame/main.cpp',
+    'blame/outline.cpp',
+    'blame/runner.cpp',
+    'blame/shrinker.cpp',
+  ),
+  dependencies: [base_dep, dependency('CLI11')],
+  override_options: ['cpp_eh=default', 'optimization=1'],
+)
+blame_dep = declare_dependency(link_whole: blame_lib, dependencies: [base_dep])

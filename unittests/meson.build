@@ -24,3 +24,4 @@ test(
   protocol: 'tap',
   timeout: 1800,
 )
+subdir('plugins')

@@ -8,46 +8,13 @@
 //   v6 = Load[".x"] v5
 //   Return v6
 #include "base/boxing.h"
+#include "ir/aliasing.h"
 #include "ir/loop_analysis.h"
 #include "ir/passes/passes.h"
 #include "ir/printer.h"
 
 namespace shoal::ir {
 namespace {
-
-struct Location {
-  static Location of(const Node* node) {
-    const std::optional<int64_t> offset = node->byte_offset();
-    return {node->base()->underlying(), offset ? nullptr : node->index()->underlying(),
-            offset.value_or(node->access().offset), node->access()};
-  }
-
-  bool operator==(const Location& other) const {
-    return base == other.base && index == other.index && offset == other.offset && access.alias == other.access.alias &&
-           access.type == other.access.type;
-  }
-
-  const Node* base;
-  const Node* index;  // Null if it was constant, and is part of the offset.
-  int64_t offset;
-  Access access;
-};
-
-bool may_be_same_cell(const Node* a, const Node* b) {
-  if (a == b || a->rep() != Rep::Tagged) return true;
-  if (a->is(Op::Reference) && b->is(Op::Reference)) return false;
-  const auto is_other = [](const Node* fresh, const Node* node) {
-    return fresh->is(Op::New) && (node->is(Op::New) || node->is(Op::Reference) || node->is(Op::Parameter));
-  };
-  return !is_other(a, b) && !is_other(b, a);
-}
-
-bool may_overlap(const Location& a, const Location& b) {
-  if (!may_alias(a.access.alias, b.access.alias) || !may_be_same_cell(a.base, b.base)) return false;
-  // Two cells are the same or apart, but two raw pointers may be any distance into one buffer.
-  if (a.index || b.index || (a.base != b.base && a.base->rep() != Rep::Tagged)) return true;
-  return a.offset < b.offset + size_of(b.access.type) && b.offset < a.offset + size_of(a.access.type);
-}
 
 struct KnownValue {
   Reads reads() const {

@@ -26,6 +26,8 @@ Convention build_graph(Runtime& rt, const BuildRequest& request, ir::Graph& grap
   building.a.set_control(graph.start());
 
   Builder builder(building, {nullptr, function, request.function}, nullptr, 1);
+  // So that --opt-bisect also finds the function where the fault is in no pass. No request comes once it refuses.
+  graph.pass.may_rewrite(ir::Origin(), "compile the function");
   request.frame ? builder.build_from_loop() : builder.build_function();
   ir::remove_dead_paths(graph);
   return building.convention;

@@ -57,7 +57,9 @@ class LlvmBackend final : public Backend {
       if (llvm::verifyFunction(function, &stream)) return tl::make_unexpected("invalid LLVM IR: " + problems);
     }
 
-    optimize(function, std::string(kScalarPasses) + (input.schedule.loops().empty() ? "" : kLoopPasses) + kFinalPasses);
+    const std::string usual =
+        std::string(kScalarPasses) + (input.schedule.loops().empty() ? "" : kLoopPasses) + kFinalPasses;
+    optimize(module, input.own_passes ? *input.own_passes : usual);
     if (input.listing) {
       llvm::raw_string_ostream stream(*input.listing);
       function.print(stream);
@@ -70,20 +72,27 @@ class LlvmBackend final : public Backend {
     return code;
   }
 
+  std::string check_passes(const std::string& pipeline) override {
+    llvm::ModulePassManager passes;
+    return pipeline.empty() ? "" : toString(llvm::PassBuilder(machine_.get()).parsePassPipeline(passes, pipeline));
+  }
+
  private:
-  void optimize(llvm::Function& function, const std::string& pipeline) {
+  void optimize(llvm::Module& module, const std::string& pipeline) {
+    if (pipeline.empty()) return;
     llvm::LoopAnalysisManager loops;
     llvm::FunctionAnalysisManager functions;
     llvm::CGSCCAnalysisManager components;
     llvm::ModuleAnalysisManager modules;
     llvm::PassBuilder builder(machine_.get());
     builder.registerModuleAnalyses(modules);
+    builder.registerCGSCCAnalyses(components);
     builder.registerFunctionAnalyses(functions);
     builder.registerLoopAnalyses(loops);
     builder.crossRegisterProxies(loops, functions, components, modules);
-    llvm::FunctionPassManager passes;
+    llvm::ModulePassManager passes;
     llvm::cantFail(builder.parsePassPipeline(passes, pipeline));
-    passes.run(function, functions);
+    passes.run(module, modules);
   }
 
   std::unique_ptr<llvm::TargetMachine> machine_ = make_host_machine();

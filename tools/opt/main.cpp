@@ -9,6 +9,7 @@
 #include "ir/parser.h"
 #include "ir/pipeline.h"
 #include "ir/printer.h"
+#include "tools/plugins/loader.h"
 
 namespace {
 
@@ -20,6 +21,7 @@ constexpr int kBadUsage = 2;
 struct Command {
   std::string file;
   std::vector<std::string> passes;
+  std::vector<std::string> plugins;
   std::optional<std::vector<std::string>> arguments;
   std::optional<uint64_t> rewrite_limit;
   bool lists_passes = false;
@@ -46,6 +48,10 @@ class Session {
   explicit Session(const Command& command) : command_(command) {}
 
   Outcome run() {
+    ir::Policies unused;
+    for (const std::string& plugin : command_.plugins) {
+      if (const auto loaded = plugins::load(plugin, table_, unused); !loaded) return bad_usage(loaded.error());
+    }
     if (command_.lists_passes) {
       fmt::print("{}", table_.list());
       return {};
@@ -133,6 +139,9 @@ int main(int argc, char** argv) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->type_name("A,B");
+  app.add_option("--load-pass", command.plugins, "Load a plugin, FILE.so or FILE.js")
+      ->allow_extra_args(false)
+      ->type_name("FILE");
   app.add_flag("--list-passes", command.lists_passes, "Print a line for each pass");
   app.add_flag("--remarks", command.shows_remarks, "Say what passes did, and why they could not");
   app.add_option("--opt-bisect", command.rewrite_limit, "Make only the first N rewrites, and name the last")

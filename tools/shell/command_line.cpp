@@ -219,6 +219,19 @@ class Parser {
            [&](std::string setting) { wanted.parameters.push_back(std::move(setting)); });
     number("--opt-bisect", "N", "Make only the first N rewrites, and name the last", wanted.rewrite_limit, 0,
            INT64_MAX);
+    option("--load-pass", "FILE", "Load passes and policies from a plugin, FILE.so or FILE.js",
+           [&](std::string file) { wanted.plugins.push_back(std::move(file)); });
+    option("--llvm-passes", "PIPELINE", "Have LLVM run these of its own passes, spelt as for its opt",
+           [&](std::string pipeline) { wanted.llvm_passes = std::move(pipeline); });
+    option("--dump-ir", "DIR", "Write each graph, as it was built, to a file in DIR",
+           [&](std::string folder) { wanted.dump_folder = std::move(folder); });
+    option("--dump-ir-after", "PASS|all", "Write it after this pass instead",
+           [&](std::string stage) { wanted.dumped_stage = std::move(stage); });
+    optional_value("--counts", wanted.counts_file, "Count guards, allocations, calls and more; with =FILE, as JSON");
+    option("--save-feedback", "FILE", "Write what this run has learnt to FILE",
+           [&](std::string file) { wanted.feedback_to_save = std::move(file); });
+    option("--load-feedback", "FILE", "Compile from what an earlier run saved",
+           [&](std::string file) { wanted.feedback_to_load = std::move(file); });
     flag("--perf", options_.perf, "Tell Linux perf the names of compiled functions");
   }
 

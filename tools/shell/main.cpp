@@ -102,6 +102,8 @@ std::unique_ptr<bytecode::CodeCache> use_code_cache(Shell& shell, const std::str
   start_traces(shell.events(), command.traces);
   Statistics statistics;
   if (command.statistics_file) report_statistics_at_exit(shell, statistics, *command.statistics_file);
+  if (const auto started = start_experiment(command.experiment, shell); !started)
+    fail(shell, kBadUsage, started.error());
   const auto code_cache = command.code_cache ? use_code_cache(shell, *command.code_cache) : nullptr;
   if (shell.options.print_feedback)
     shell.before_exit.emplace_back([&] { shell.write(Stream::Output, print_all_feedback(shell)); });

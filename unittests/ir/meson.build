@@ -1,4 +1,11 @@
-test('ir', executable('ir_test', files('text_test.cpp'), dependencies: [ir_dep, gtest_dep]), protocol: 'gtest')
+ir_test = executable(
+  'ir_test',
+  files('property_test.cpp', 'text_test.cpp'),
+  dependencies: [ir_dep, gtest_dep, cpp.find_library('rapidcheck')],
+  # RapidCheck reports by throwing.
+  override_options: ['cpp_eh=default', 'optimization=0'],
+)
+test('ir', ir_test, protocol: 'gtest', timeout: 300)
 
 check_pass = find_program('check_pass.sh')
 file_check = find_program('FileCheck-22')
