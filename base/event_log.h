@@ -5,6 +5,7 @@
 // Include this only where events are reported or heard, so that adding one rebuilds little.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -203,6 +204,7 @@ struct ShapeSummary {
   uint32_t key_count = 0;
   std::string_view elements;
   bool is_dictionary = false;
+  bool is_prototype = false;
 };
 
 struct CacheChanged {
@@ -226,8 +228,11 @@ struct ShapeChanged {
   Place place;
 };
 
+// This may come for every array that is made, so it has no Place, whose names take time to copy.
 struct ElementsChanged {
-  Place place;
+  Key function;  // 0 if no JavaScript was running.
+  uint32_t offset;
+  uint32_t position;
   std::string_view from;
   std::string_view to;
 };
@@ -286,11 +291,16 @@ class EventLog {
       deliver(make);
   }
 
+  // Lets a profiler's signal handler tell the time that goes to events from the program's own.
+  bool is_reporting() const { return is_reporting_.load(std::memory_order_relaxed); }
+
  private:
   template <typename Make>
   [[gnu::cold, gnu::noinline]] void deliver(Make& make) const {
+    is_reporting_ = true;
     const auto event = make();
     for (const auto& listener : listeners_[index_of<decltype(make())>()]) listener(&event);
+    is_reporting_ = false;
   }
 
   template <typename E, size_t kIndex = 0>
@@ -308,6 +318,7 @@ class EventLog {
   }
 
   uint64_t wanted_ = 0;
+  mutable std::atomic<bool> is_reporting_ = false;
   std::vector<std::function<void(const void*)>> listeners_[std::variant_size_v<event::Any>];
 };
 

@@ -10,7 +10,7 @@ namespace shoal::gc {
 void fail_out_of_memory(const char* reason) {
   std::fflush(stdout);
   std::fprintf(stderr, "shoal: out of memory: %s. Set the heap's limit with --max-old-space-size=MB.\n", reason);
-  std::_Exit(1);
+  std::quick_exit(1);
 }
 
 Reservation::Reservation(size_t bytes)

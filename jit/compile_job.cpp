@@ -28,8 +28,11 @@ void CompileJob::run(Backend& backend) {
     is_full = !code->block;
     return is_full ? CodeMemory() : CodeMemory{code->block->start(), code->block->writable()};
   };
-  BackendInput input{graph,     schedule, exits,           vector_plans,
-                     exit_stub, allocate, pipeline.verify, prints_llvm ? &printed : nullptr};
+  BackendInput input{graph,           schedule,
+                     exits,           vector_plans,
+                     exit_stub,       allocate,
+                     pipeline.verify, prints_llvm ? &printed : nullptr,
+                     maps_code,       listing && maps_code ? &listing->llvm : nullptr};
   if (experiment->llvm_passes) input.own_passes = &*experiment->llvm_passes;
   auto machine = backend.compile(input);
   remarks = std::move(graph.pass.remarks);

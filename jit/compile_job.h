@@ -22,7 +22,9 @@ struct CompileJob {
   CodeSpace* space = nullptr;
   const void* exit_stub = nullptr;
   bool prints_llvm = false;
+  bool maps_code = false;
 
+  std::shared_ptr<listing::Compilation> listing;  // Null unless someone listens for it.
   std::string printed;
   std::vector<ir::Remark> remarks;
   std::string error;

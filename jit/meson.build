@@ -6,6 +6,7 @@ llvm_module = shared_module(
     'llvm/ir_writer.cpp',
     'llvm/linker.cpp',
     'llvm/llvm_backend.cpp',
+    'llvm/node_tracking.cpp',
     'llvm/stack_maps.cpp',
     'llvm/translate.cpp',
     'llvm/vector_loop.cpp',

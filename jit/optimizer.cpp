@@ -71,12 +71,12 @@ void Optimizer::compile(BuildRequest request, bool waits) {
   const Stopwatch stopwatch;
   CompileJob& job = *jobs_.emplace_back(build(request));
   job.milliseconds = stopwatch.milliseconds();
+  announce_graph(rt_, job, waits);
   if (waits) {
     run(job);
     return install_finished();
   }
   (request.tier == Tier::Quick ? quick_worker_ : llvm_worker_).add([this, &job] { run(job); });
-  
 }
 
 std::unique_ptr<CompileJob> Optimizer::build(BuildRequest request) {
@@ -86,7 +86,8 @@ std::unique_ptr<CompileJob> Optimizer::build(BuildRequest request) {
   FunctionInfo* function = request.function->info();
   if (request.frame) code.loop_header = loop_header_of(request.frame);
   rt_.events().report([&] {
-    return event::CompileStarted{function->place_of(code.loop_header.value_or(0)), code.tier, request.frame != nullptr};
+    return event::CompileStarted{function->place_of(code.loop_header.value_or(0)), code.tier, request.frame != nullptr,
+                                 code.serial};
   });
 
   request.is_invalidated_return = &registry_->invalidated_return.is_pending;
@@ -125,6 +126,7 @@ std::unique_ptr<CompileJob> Optimizer::build(BuildRequest request) {
 
 void Optimizer::prepare_to_watch(CompileJob& job, const FunctionInfo* function) {
   job.pipeline.verify = options_.verify;
+  job.maps_code = rt_.events().wants<event::CodeMapped>();
   if (experiment_->rewrite_limit) {
     job.graph->pass.limit = &*experiment_->rewrite_limit;
     // It is said at once, since the rewrite may well end in a crash.
@@ -139,6 +141,7 @@ void Optimizer::prepare_to_watch(CompileJob& job, const FunctionInfo* function) 
   if (!options_.passes_filter(function->name())) return;
   job.graph->pass.wants_remarks = rt_.events().wants<event::Remark>();
   job.prints_llvm = options_.print_llvm;
+  prepare_listing(rt_, job);
   if (options_.print_ir) {
     job.pipeline.observers.emplace_back([&job, choice = *options_.print_ir](const ir::Stage& stage) {
       if (stage.is_selected_by(choice)) job.printed += fmt::format("; after {}\n{}\n", stage.pass, print(stage.graph));
@@ -167,29 +170,25 @@ void Optimizer::finish(const CompileJob& job) {
                            remark.step, remark.pass,  remark.is_done, remark.text};
     });
   }
+  if (job.listing) rt_.events().report([&] { return event::GraphListed{code.serial, job.listing}; });
+  const auto abandon = [&](std::string_view reason) {
+    rt_.events().report(
+        [&] { return event::CompileAbandoned{code.place(), code.tier, std::string(reason), code.serial}; });
+  };
   if (code.tier == Tier::Llvm && !llvm_) {
     has_given_up_on_llvm_ = true;
     fmt::print(stderr, "shoal: going on without the llvm tier: {}\n", job.error);
-    return;
+    return abandon(job.error);
   }
   if (!job.error.empty() || code.state == Code::State::Invalidated) {
     FunctionRecord::of(code.function()).start_over();
-    rt_.events().report([&] {
-      return event::CompileAbandoned{code.place(), code.tier,
-                                     job.error.empty() ? "an assumption broke meanwhile" : job.error};
-    });
-    return;
+    return abandon(job.error.empty() ? "an assumption broke meanwhile" : job.error);
   }
   const FunctionRecord& record = FunctionRecord::of(code.function());
-  if ((code.loop_header ? record.tier_of_loop(*code.loop_header) : record.tier()) >= code.tier) return;
+  if ((code.loop_header ? record.tier_of_loop(*code.loop_header) : record.tier()) >= code.tier)
+    return abandon("better code came first");
   registry_->install(job.code);
-  announce_code(
-      rt_,
-      [&] {
-        return event::Compiled{code.place(),     code.tier,      code.loop_header.has_value(),
-                               job.milliseconds, job.node_count, code.machine.size};
-      },
-      code.machine.entry);
+  announce_code(rt_, job);
 }
 
 }  // namespace shoal::jit

@@ -48,7 +48,7 @@ double TieringPolicy::reluctance(const FunctionInfo* function, const FunctionRec
     return INFINITY;
   }
   // LLVM is too slow to follow every change in feedback that is this young.
- if (options_.eager) return tier == Tier::Llvm ? std::pow(4, record.discard_count) : 1;
+  if (options_.eager) return tier == Tier::Llvm ? std::pow(4, record.discard_count) : 1;
   // A function whose code keeps failing gathers feedback for longer each time, and a large one must earn its compile.
   const double backoff = 1 + static_cast<double>(record.discard_count * record.discard_count) / 8;
   return backoff * (tier == Tier::Llvm ? std::max(1.0, std::sqrt(static_cast<double>(bytes) / kTypicalBytes)) : 1);

@@ -152,7 +152,8 @@ Instances instances_of(Runtime& rt, Function* constructor) {
   Instances& instances = data->instances;
   if (!instances.prototype_unchanged) {
     if (prototype.is_object())
-      rt.store(data, instances.initial_shape, TreeShape::root_for_constructor(rt, prototype.as<Object>()));
+      rt.store(data, instances.initial_shape,
+               TreeShape::root_for_constructor(rt, constructor->info(), prototype.as<Object>()));
     rt.store(data, instances.prototype_unchanged, Assumption::make(rt));
   }
   return instances;

@@ -13,7 +13,7 @@ namespace {
 // A root of its own, whose fields admit any value from the start, so that results are filled with no checks.
 Shape* make_iterator_result_shape(Runtime& rt, Realm& realm) {
   Value sample = Value::boolean(false);
-  TreeShape* shape = TreeShape::root_for_constructor(rt, realm.intrinsic(Intrinsic::ObjectPrototype))
+  TreeShape* shape = TreeShape::root_for_constructor(rt, nullptr, realm.intrinsic(Intrinsic::ObjectPrototype))
                          ->with_property(rt, rt.names.value, kDefaultAttributes, sample);
   shape->added.field.type = {types::kValue};
   shape = shape->with_property(rt, rt.names.done, kDefaultAttributes, sample);

@@ -214,8 +214,7 @@ void restrict_properties(Runtime& rt, Object* object, uint8_t attribute_bits) {
 void change_elements_kind(Runtime& rt, Object* object, ElementsKind kind) {
   Shape* shape = rt.shape_of(object);
   if (shape->elements_kind == kind) return;
-  rt.events().report(
-      [&] { return event::ElementsChanged{running_place(rt), name_of(shape->elements_kind), name_of(kind)}; });
+  rt.events().report([&] { return elements_changed(rt, shape->elements_kind, kind); });
   if (shape->is_dictionary) {
     prepare_change(rt, object, Reliance::Presence)->elements_kind = kind;
   } else {

@@ -2,6 +2,7 @@
 
 #include "runtime/elements.h"
 #include "runtime/inline_cache.h"
+#include "runtime/reporting.h"
 #include "runtime/state.h"
 
 namespace shoal {
@@ -62,6 +63,11 @@ Dictionary& use_as_prototype(Runtime& rt, Object* object) {
     // Entries that store elements must not apply to it any longer.
     prepare_change(rt, object, DictionaryShape::Reliance::Presence)->is_prototype = true;
     rt.heap.make_immovable(object);
+    rt.events().report([&] {
+      Shape* shape = rt.shape_of(object);
+      return event::ShapeChanged{event::ShapeChanged::Kind::DictionaryChange, shape->id, summarize(rt, shape),
+                                 "become a prototype", running_place(rt)};
+    });
   }
   return dictionary_of(rt, object);
 }

@@ -47,15 +47,26 @@ std::vector<listing::Instruction> list_bytecode(const bytecode::FunctionCode& co
   return lines;
 }
 
+FrameSummary running_frame(Runtime& rt) {
+  FrameSummary found{};
+  walk_stack(rt, [&](const FrameSummary& frame) {
+    found = frame;
+    return !frame.function;
+  });
+  return found;
+}
+
 }  // namespace
 
 event::Place running_place(Runtime& rt) {
-  event::Place place;
-  walk_stack(rt, [&](const FrameSummary& frame) {
-    if (frame.function) place = frame.function->place_of(frame.offset);
-    return !frame.function;
-  });
-  return place;
+  const FrameSummary frame = running_frame(rt);
+  return frame.function ? frame.function->place_of(frame.offset) : event::Place();
+}
+
+event::ElementsChanged elements_changed(Runtime& rt, ElementsKind from, ElementsKind to) {
+  const FrameSummary frame = running_frame(rt);
+  const uint32_t position = frame.function ? frame.function->code->position_at(frame.offset) : 0;
+  return {key_of(frame.function), frame.offset, position, name_of(from), name_of(to)};
 }
 
 event::ShapeSummary summarize(Runtime& rt, Shape* shape) {
@@ -66,7 +77,8 @@ event::ShapeSummary summarize(Runtime& rt, Shape* shape) {
       .constructor = constructor_of(rt, shape->prototype),
       .prototype = reinterpret_cast<uintptr_t>(shape->prototype),
       .elements = shape->elements_kind == ElementsKind::None ? "" : name_of(shape->elements_kind),
-      .is_dictionary = shape->is_dictionary};
+      .is_dictionary = shape->is_dictionary,
+      .is_prototype = shape->is_prototype};
   // A dictionary's keys come and go, and move to its next shape.
   if (shape->is_dictionary) return summary;
   summary.key_count = shape->property_count;
@@ -88,6 +100,8 @@ std::string summarize(Runtime& rt, Value value) {
   if (value.is_hole()) return "the hole";
   if (value.is_double() && value.as_double() == 0 && std::signbit(value.as_double())) return "-0";
   if (value.is<Context>()) return "a context";
+  // The state of an async function passes for an object, but has no shape.
+  if (value.is_object() && value.cell()->shape_id == 0) return "an internal value";
   if (const auto* function = value.try_as<Function>()) return "function " + function->info()->name();
   if (!value.is_object() || value.is_callable()) return describe(rt, value);
   const auto* array = value.try_as<Array>();

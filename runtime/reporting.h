@@ -15,6 +15,7 @@ inline uint64_t text_key_of(const frontend::FunctionHeader& function) {
 
 // Of the innermost function that is written in JavaScript.
 event::Place running_place(Runtime& rt);
+event::ElementsChanged elements_changed(Runtime& rt, ElementsKind from, ElementsKind to);
 
 // Allocates nothing and changes nothing, so an object may be in the middle of a change.
 event::ShapeSummary summarize(Runtime& rt, Shape* shape);

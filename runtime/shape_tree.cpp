@@ -27,16 +27,17 @@ uint32_t overflow_for_elements(CellKind kind, ElementsKind elements) {
   return kind != CellKind::Array && elements <= ElementsKind::Dictionary ? Object::kFirstOverflowSlot : 0;
 }
 
-// `from` is null for a root, and the shape itself for a deprecation.
+// A shape that is deprecated goes from itself to itself.
 void report(Runtime& rt, const Shape* from, Shape* to, const auto& describe) {
   rt.events().report([&] {
     using Kind = event::ShapeChanged::Kind;
-    const Kind kind = !from ? Kind::Root : from == to ? Kind::Deprecation : Kind::Step;
-    return event::ShapeChanged{kind, from ? from->id : 0, summarize(rt, to), describe(), running_place(rt)};
+    return event::ShapeChanged{from == to ? Kind::Deprecation : Kind::Step, from->id, summarize(rt, to), describe(),
+                               running_place(rt)};
   });
 }
 
-TreeShape* make_root(Runtime& rt, CellKind kind, Object* prototype, ElementsKind elements, uint32_t inline_capacity) {
+TreeShape* make_root(Runtime& rt, CellKind kind, Object* prototype, ElementsKind elements, uint32_t inline_capacity,
+                     const FunctionInfo* constructor = nullptr) {
   const Shape like{.object_kind = kind,
                    .elements_kind = elements,
                    .is_extensible = true,
@@ -45,7 +46,12 @@ TreeShape* make_root(Runtime& rt, CellKind kind, Object* prototype, ElementsKind
   auto* root = static_cast<TreeShape*>(allocate_shape(rt, like, sizeof(TreeShape)));
   root->root = root;
   root->inline_capacity = inline_capacity;
-  report(rt, nullptr, root, [] { return "new root"; });
+  rt.events().report([&] {
+    event::ShapeChanged event{event::ShapeChanged::Kind::Root, 0, summarize(rt, root), "", running_place(rt)};
+    // A prototype that was assigned seldom has the right `constructor`.
+    if (constructor) event.to.constructor = constructor->name();
+    return event;
+  });
   return root;
 }
 
@@ -62,9 +68,9 @@ TreeShape* TreeShape::root_for(Runtime& rt, CellKind kind, Object* prototype, El
   return roots.emplace_back(make_root(rt, kind, prototype, elements, inline_capacity));
 }
 
-TreeShape* TreeShape::root_for_constructor(Runtime& rt, Object* prototype) {
+TreeShape* TreeShape::root_for_constructor(Runtime& rt, const FunctionInfo* constructor, Object* prototype) {
   use_as_prototype(rt, prototype);
-  TreeShape* root = make_root(rt, CellKind::Ordinary, prototype, ElementsKind::None, kTrialInlineCapacity);
+  TreeShape* root = make_root(rt, CellKind::Ordinary, prototype, ElementsKind::None, kTrialInlineCapacity, constructor);
   root->is_on_trial = true;
   return root;
 }

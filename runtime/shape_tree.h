@@ -9,6 +9,8 @@
 
 namespace shoal {
 
+struct FunctionInfo;
+
 // What tree shapes and dictionary shapes have in common beyond what the compiler reads.
 struct ShapeBase : Shape {
   // Call before any object leaves this shape.
@@ -36,7 +38,7 @@ struct TreeShape : ShapeBase {
   static TreeShape* root_for(Runtime& rt, CellKind kind, Object* prototype, ElementsKind elements,
                              uint32_t inline_capacity);
   // A root of its own, which finds out from its first objects how many inline slots they need.
-  static TreeShape* root_for_constructor(Runtime& rt, Object* prototype);
+  static TreeShape* root_for_constructor(Runtime& rt, const FunctionInfo* constructor, Object* prototype);
 
   // The shape with one more property, whose field now admits the value. Re-encodes the value as the field requires.
   TreeShape* with_property(Runtime& rt, PropertyKey key, Attributes attributes, Value& value);

@@ -10,12 +10,15 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import layering
+import npm_packages
 import project
 from project import BUILD, ROOT
 
 CLANG_TIDY = "clang-tidy-22"
 # Holds an empty file for each translation unit that passed, named by a hash of all that decides the result.
 PASSED = project.CACHE / "clang-tidy"
+PAGE = Path("tools/explorer/page")
+PAGE_TESTS = Path("unittests/explorer")
 
 
 def project_files() -> list[Path]:
@@ -74,7 +77,8 @@ def tidy_all(files: list[Path]) -> bool:
     project.configure()
     PASSED.mkdir(parents=True, exist_ok=True)
     commands = {(BUILD / entry["file"]).resolve().relative_to(ROOT): entry["command"]
-                for entry in json.loads((BUILD / "compile_commands.json").read_text())}
+                for entry in json.loads((BUILD / "compile_commands.json").read_text())
+                if not (BUILD / entry["file"]).resolve().is_relative_to(BUILD)}
     sources = [path for path in files if path in commands]
     covered = set().union(*map(included_files, sources))
     is_complete = True
@@ -89,6 +93,22 @@ def tidy_all(files: list[Path]) -> bool:
             is_complete = False
     with ThreadPoolExecutor(project.JOBS) as pool:
         return all(list(pool.map(lambda source: tidy(source, commands[source]), sources))) and is_complete
+
+
+def lint_page(files: list[Path]) -> bool:
+    """The type checker, ESLint and Prettier, on the explorer's page and its tests."""
+    if not any(path.is_relative_to(folder) for path in files for folder in (PAGE, PAGE_TESTS)):
+        return True
+    if not npm_packages.install(ROOT / PAGE, ROOT / PAGE, []):
+        return False
+    tools = PAGE / "node_modules" / ".bin"
+    sources = [path for path in project_files() if path.is_relative_to(PAGE) or path.match(f"{PAGE_TESTS}/*.cjs")]
+    scripts = [path for path in sources if path.suffix in (".ts", ".tsx", ".mjs", ".cjs")]
+    return all([
+        passes([f"{tools}/tsc", "--project"], [PAGE]),
+        passes([f"{tools}/eslint", "--max-warnings=0", f"--config={PAGE}/eslint.config.mjs"], scripts),
+        passes([f"{tools}/prettier", "--check", "--log-level=warn", f"--config={PAGE}/package.json"], sources),
+    ])
 
 
 def select(arguments: list[str]) -> list[Path]:
@@ -115,6 +135,7 @@ def main(arguments: list[str]) -> int:
         "flake8": passes(["flake8"], python),
         "mypy": passes(["mypy", "--strict", "--no-error-summary", f"--cache-dir={BUILD / 'mypy'}"], python),
         "shellcheck": passes(["shellcheck"], [path for path in files if is_script_for(b"(ba)?sh", path)]),
+        "page": lint_page(files),
         "clang-tidy": tidy_all(cpp),
     }
     failed = [name for name, ok in results.items() if not ok]

@@ -1,4 +1,6 @@
-shell_needs = [engine_dep, dependency('threads'), dependency('dl'), dependency('nlohmann_json')]
+subdir('explorer')
+
+shell_needs = [engine_dep, explorer_dep, dependency('threads'), dependency('dl'), dependency('nlohmann_json')]
 shell_args = ['-DSHOAL_VERSION="@0@"'.format(meson.project_version())]
 
 # CLI11 throws. Its code runs once, so it is built small, which is also quick to compile.

@@ -7,6 +7,7 @@ subdir('bytecode')
 subdir('regexp')
 subdir('ir')
 subdir('engine')
+subdir('explorer')
 
 python = find_program('python3')
 test('shell', python, args: ['-B', files('shell/commands_test.py'), shoal], protocol: 'tap', timeout: 600)

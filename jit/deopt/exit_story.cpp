@@ -79,9 +79,12 @@ interpreter::Prelude retry_guess(Runtime& rt, const Code& code, const GuardRecor
     const FunctionInfo& function = *frame.function()->info();
     for (;;) {
       const Instruction instruction(function.code->instructions, frame.pc - function.instructions);
-      if (instruction.offset() == goal.offset)
+      // What a branch goes by is only a boolean, so the test before it says more.
+      const bool decides_goal = instruction.next() == goal.offset && instruction.info().name.starts_with("Test") &&
+                                Instruction(function.code->instructions, goal.offset).info().flow == Flow::Branch;
+      if (instruction.offset() == goal.offset || decides_goal)
         rt.events().report([&] { return operands_of(rt, frame, instruction, acc); });
-      if (instruction.offset() >= goal.offset || instruction.info().flow == Flow::Stop ||
+      if (instruction.offset() >= goal.offset || decides_goal || instruction.info().flow == Flow::Stop ||
           instruction.opcode() == Opcode::JumpLoop || instruction.opcode() == Opcode::Switch)
         return acc;
       const bytecode::Offset next = execute(rt, frame, instruction, acc);

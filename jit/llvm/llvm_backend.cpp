@@ -11,6 +11,7 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include "jit/llvm/linker.h"
+#include "jit/llvm/node_tracking.h"
 #include "jit/llvm/stack_maps.h"
 #include "jit/llvm/translate.h"
 
@@ -65,9 +66,12 @@ class LlvmBackend final : public Backend {
       function.print(stream);
     }
 
+    if (input.llvm_lines) *input.llvm_lines = list_llvm(function);
+
     auto object = llvm::orc::SimpleCompiler(*machine_)(module);
     if (!object) return tl::make_unexpected(toString(object.takeError()));
     MachineCode code = describe_object((*object)->getBuffer());
+    if (input.maps_code) code.ranges = read_ranges((*object)->getBuffer(), input.schedule);
     code.entry = TRY(linker_.link(std::move(*object), kSymbol, input.allocate));
     return code;
   }

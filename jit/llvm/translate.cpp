@@ -7,6 +7,7 @@
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 
+#include "jit/llvm/node_tracking.h"
 #include "jit/llvm/vector_loop.h"
 
 namespace shoal::jit {
@@ -40,6 +41,7 @@ class Translator {
     // A loop must not turn into a call of memset or memcpy, whose frame no stack walk could pass.
     function_->addFnAttr("no-builtins");
     function_->setAlignment(llvm::Align(32));
+    if (input_.maps_code) start_tracking(*function_);
 
     const std::vector<ir::Block*>& blocks = input_.schedule.blocks();
     for (size_t i = 0; i < blocks.size(); ++i) starts_.push_back(new_block());
@@ -77,14 +79,23 @@ class Translator {
     if (longest > 0) argument_list_ = b_.CreateAlloca(llvm::ArrayType::get(b_.getInt64Ty(), longest));
   }
 
+  void locate(const Node* node) {
+    if (input_.maps_code) b_.SetCurrentDebugLocation(location_of(*function_, node));
+  }
+
   void translate_block(const ir::Block& block) {
     b_.SetInsertPoint(starts_[block.index]);
-    for (const Node* phi : block.phis) values_[phi] = b_.CreatePHI(b_.type_of(phi->rep()), phi->input_count());
+    for (const Node* phi : block.phis) {
+      locate(phi);
+      values_[phi] = b_.CreatePHI(b_.type_of(phi->rep()), phi->input_count());
+    }
     for (const Node* node : block.nodes) {
+      locate(node);
       if (!node->describes_state()) values_[node] = translate_node(node);
     }
     const auto successor = [&](size_t index) { return starts_[block.successors[index]->index]; };
     const Node* tail = block.tail;
+    locate(tail ? tail : block.successors[0]->head);
     if (!tail) {
       if (block.successors[0]->is_loop_header() && block.index_in_successor == 0) vectorize(*block.successors[0]->loop);
       b_.CreateBr(successor(0));

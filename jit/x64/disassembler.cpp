@@ -1,9 +1,9 @@
 #include "jit/x64/disassembler.h"
 
 #include <Zydis/Zydis.h>
-#include <fmt/core.h>
 
-extern "C" [[gnu::visibility("default")]] void shoal_disassemble(std::span<const uint8_t> code, std::string& text) {
+extern "C" [[gnu::visibility("default")]] void shoal_disassemble(
+    std::span<const uint8_t> code, std::vector<shoal::jit::MachineInstruction>& instructions) {
   ZydisDecoder decoder;
   ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
   ZydisFormatter formatter;
@@ -13,12 +13,12 @@ extern "C" [[gnu::visibility("default")]] void shoal_disassemble(std::span<const
 
   ZydisDecodedInstruction instruction;
   ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
-  for (size_t offset = 0; ZYAN_SUCCESS(
+  for (uint32_t offset = 0; ZYAN_SUCCESS(
            ZydisDecoderDecodeFull(&decoder, code.data() + offset, code.size() - offset, &instruction, operands));
        offset += instruction.length) {
     char line[256];
     ZydisFormatterFormatInstruction(&formatter, &instruction, operands, instruction.operand_count_visible, line,
                                     sizeof line, offset, nullptr);
-    text += fmt::format("  {:04x}  {}\n", offset, line);
+    instructions.push_back({offset, line});
   }
 }

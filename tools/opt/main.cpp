@@ -5,7 +5,9 @@
 #include <fstream>
 #include <iostream>
 
+#include "ir/dot.h"
 #include "ir/evaluator.h"
+#include "ir/listing.h"
 #include "ir/parser.h"
 #include "ir/pipeline.h"
 #include "ir/printer.h"
@@ -26,6 +28,7 @@ struct Command {
   std::optional<uint64_t> rewrite_limit;
   bool lists_passes = false;
   bool shows_remarks = false;
+  bool prints_dot = false;
 };
 
 struct Failure {
@@ -63,6 +66,10 @@ class Session {
     if (graph_.is_lowered && !pipeline->empty()) return bad_usage("no pass can run on a graph that is already lowered");
     TRY(optimize(*pipeline));
     if (command_.arguments) return evaluate(*command_.arguments);
+    if (command_.prints_dot) {
+      fmt::print("{}", ir::print_dot(graph_.inlinings[0].name, std::array{ir::Lister().list(graph_, "")}));
+      return {};
+    }
     fmt::print("{}", ir::print(graph_, graph_.positions.empty() ? ir::Origins::Hidden : ir::Origins::Shown));
     return {};
   }
@@ -143,6 +150,7 @@ int main(int argc, char** argv) {
       ->allow_extra_args(false)
       ->type_name("FILE");
   app.add_flag("--list-passes", command.lists_passes, "Print a line for each pass");
+  app.add_flag("--dot", command.prints_dot, "Print the result for Graphviz");
   app.add_flag("--remarks", command.shows_remarks, "Say what passes did, and why they could not");
   app.add_option("--opt-bisect", command.rewrite_limit, "Make only the first N rewrites, and name the last")
       ->type_name("N");

@@ -75,6 +75,12 @@ class Parser {
       command_.file = rest[0];
       if (rest[0] != "-") rest[0] = resolve_path(current_directory(), rest[0]);
     }
+    explorer::Outputs& outputs = command_.outputs;
+    for (const auto& output : {outputs.page, outputs.trace_events, outputs.cpu_profile}) {
+      if (output && command_.file && real_path(*output) == real_path(*command_.file))
+        return complain(*output + " is the program, and would be overwritten");
+    }
+    if (outputs.any()) outputs.arguments.assign(argv + 1, argv + argc);
     rest.insert(rest.begin(), argv[0]);
     command_.shell.argv = std::move(rest);
     return std::move(command_);
@@ -122,6 +128,13 @@ class Parser {
   void optional_value(const char* name, std::optional<std::string>& target, const char* help) {
     app_.add_flag(name)->description(help)->each(
         [&](const std::string& value) { target = value == kNoValue ? "" : value; });
+  }
+
+  // The next word is never taken for the file, since it may well be the program.
+  void output_file(const char* name, std::optional<std::string>& target, std::string usual, const std::string& help) {
+    app_.add_flag(name)->description(help + " (" + usual + ")")->each([&target, usual](const std::string& value) {
+      target = value == kNoValue ? usual : value;
+    });
   }
 
   static size_t number_in(const char* name, std::string_view text, size_t least, size_t most) {
@@ -207,6 +220,14 @@ class Parser {
   }
 
   void add_experiment_options() {
+    group("See (in a file, which =FILE names)");
+    output_file("--explore", command_.outputs.page, "shoal.html", "A page that shows what the engine did, and why");
+    output_file("--trace-events", command_.outputs.trace_events, "shoal.trace.json", "A trace for Perfetto");
+    output_file("--cpu-prof", command_.outputs.cpu_profile, "shoal.cpuprofile", "A profile for Chrome's DevTools");
+    option("--dump-dot", "DIR", "Each graph after each pass, for Graphviz",
+           [&](std::string folder) { command_.outputs.dot_folder = std::move(folder); });
+    flag("--perf", options_.perf, "The names of compiled functions, for Linux perf");
+
     group("Experiment");
     ExperimentOptions& wanted = command_.experiment;
     flag("--list-passes", wanted.lists_passes, "Print a line for each pass, with its parameters");
@@ -232,7 +253,6 @@ class Parser {
            [&](std::string file) { wanted.feedback_to_save = std::move(file); });
     option("--load-feedback", "FILE", "Compile from what an earlier run saved",
            [&](std::string file) { wanted.feedback_to_load = std::move(file); });
-    flag("--perf", options_.perf, "Tell Linux perf the names of compiled functions");
   }
 
   void add_memory_and_test_options() {

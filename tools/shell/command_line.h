@@ -1,6 +1,7 @@
 // What the command line asks for.
 #pragma once
 
+#include "tools/explorer/session.h"
 #include "tools/shell/experiment.h"
 #include "tools/shell/shell.h"
 #include "tools/shell/traces.h"
@@ -12,6 +13,7 @@ inline constexpr int kBadUsage = 2;
 struct Command {
   ShellOptions shell;
   TraceOptions traces;
+  explorer::Outputs outputs;
   ExperimentOptions experiment;
   // Empty for standard error.
   std::optional<std::string> statistics_file;

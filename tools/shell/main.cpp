@@ -95,6 +95,15 @@ std::unique_ptr<bytecode::CodeCache> use_code_cache(Shell& shell, const std::str
   return std::move(*cache);
 }
 
+std::unique_ptr<explorer::Session> record_run(Shell& shell, const explorer::Outputs& outputs) {
+  auto session = explorer::Session::start(shell, outputs);
+  if (!session) fail(shell, kBadUsage, session.error());
+  shell.before_exit.emplace_back([&shell, &session = **session] {
+    if (!session.finish(shell.exit_code)) shell.exit(1);
+  });
+  return std::move(*session);
+}
+
 [[noreturn]] void run(const Command& command) {
   Shell shell(command.shell);
   shell.heap.set_stack_base(__builtin_frame_address(0));
@@ -105,6 +114,7 @@ std::unique_ptr<bytecode::CodeCache> use_code_cache(Shell& shell, const std::str
   if (const auto started = start_experiment(command.experiment, shell); !started)
     fail(shell, kBadUsage, started.error());
   const auto code_cache = command.code_cache ? use_code_cache(shell, *command.code_cache) : nullptr;
+  const auto session = command.outputs.any() ? record_run(shell, command.outputs) : nullptr;
   if (shell.options.print_feedback)
     shell.before_exit.emplace_back([&] { shell.write(Stream::Output, print_all_feedback(shell)); });
   if (run_program(shell, command)) shell.exit(shell.exit_code);
@@ -126,6 +136,7 @@ int main(int argc, char** argv) {
   keep_freed_memory();
   const auto command = parse_command_line(argc, argv);
   if (!command) return command.error();
+  if (command->outputs.any()) shoal::explorer::hold_signals();
 
   // The arguments and the environment may take up to a quarter of the main thread's stack.
   const shoal::Options& options = command->shell.engine;

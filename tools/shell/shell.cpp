@@ -88,6 +88,7 @@ void Shell::report_exception(bool shows_source) {
 
 // Tearing down the heap would only take time, and agents and compiler threads need not be waited for.
 void Shell::exit(int status) {
+  exit_code = status;
   // A hook that fails calls this again, which runs the others.
   while (!before_exit.empty()) {
     const std::function<void()> hook = std::move(before_exit.back());
