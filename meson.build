@@ -36,6 +36,7 @@ add_project_arguments(
 )
 add_project_link_arguments('-Wl,--gc-sections', language: 'cpp')
 
+python = find_program('python3')
 root_include = include_directories('.')
 
 # Each folder defines NAME_dep, and may add GoogleTest sources to unittests/NAME/.
@@ -56,7 +57,15 @@ subdir('tools')
 shoal = executable('shoal', dependencies: [shell_dep], install: true)
 shoal_opt = executable('shoal-opt', dependencies: [opt_dep], install: true)
 shoal_blame = executable('shoal-blame', dependencies: [blame_dep], install: true)
-alias_target('commands', shoal, shoal_opt, shoal_blame, plugin_lib)
+shoal_bench = custom_target(
+  'shoal-bench',
+  output: 'shoal-bench',
+  command: [python, files('support/zip_program.py'), meson.project_source_root() / 'tools/bench', 'shoal_bench.main:main', '@OUTPUT@'],
+  depend_files: bench_sources,
+  install: true,
+  install_dir: get_option('bindir'),
+)
+alias_target('commands', shoal, shoal_opt, shoal_blame, shoal_bench, plugin_lib)
 
 subdir('unittests')
 subdir('bench')

@@ -44,8 +44,11 @@ class Warmed {
     job->code = std::make_shared<Code>(registry_, Tier::Llvm, 0);
     job->space = &registry_->space();
     job->exit_stub = this;
+    job->experiment = &defaults;
     return job;
   }
+
+  Experiment defaults;
 
  private:
   Engine engine_{{.max_tier = Tier::Baseline}};
@@ -62,12 +65,13 @@ void build_the_graph(benchmark::State& state) {
 }
 
 // With no back end, only the passes are timed.
-void time_after_building(benchmark::State& state, const std::vector<const ir::Pass*>& passes, Backend* backend) {
+void time_after_building(benchmark::State& state, Tier tier, Backend* backend) {
   Warmed warmed;
+  const ir::Pipeline& passes = tier == Tier::Quick ? warmed.defaults.quick : warmed.defaults.llvm;
   for ([[maybe_unused]] auto iteration : state) {
     state.PauseTiming();
     const std::unique_ptr<CompileJob> job = warmed.build();
-    job->passes = passes;
+    job->passes = &passes;
     state.ResumeTiming();
     backend ? job->run(*backend) : static_cast<void>(ir::run_pipeline(*job->graph, passes, {}));
     SHOAL_CHECK(job->error.empty());
@@ -75,17 +79,17 @@ void time_after_building(benchmark::State& state, const std::vector<const ir::Pa
   state.SetItemsProcessed(state.iterations() * static_cast<int64_t>(warmed.build()->graph->live_nodes().size()));
 }
 
-void run_all_passes(benchmark::State& state) { time_after_building(state, ir::full_pipeline(), nullptr); }
+void run_all_passes(benchmark::State& state) { time_after_building(state, Tier::Llvm, nullptr); }
 
 void compile_with_quick(benchmark::State& state) {
-  time_after_building(state, ir::quick_pipeline(), quick::make_backend().get());
+  time_after_building(state, Tier::Quick, quick::make_backend().get());
 }
 
 void compile_with_llvm(benchmark::State& state) {
   const auto make = load_from_module("llvm", kMakeBackendSymbol);
   if (!make) return state.SkipWithError(make.error().c_str());
   const std::unique_ptr<Backend> backend(reinterpret_cast<MakeBackend>(*make)());
-  time_after_building(state, ir::full_pipeline(), backend.get());
+  time_after_building(state, Tier::Llvm, backend.get());
 }
 
 BENCHMARK(build_the_graph)->Unit(benchmark::kMicrosecond);

@@ -175,8 +175,20 @@ bool can_step_in_leaf(Runtime& rt, ArrayIterator* iterator) {
   return index >= array->length || !peek_element(array, index).is_hole();
 }
 
+bool takes_index(Runtime& rt, Value receiver, Value index, Value) {
+  return index.is_int32() && as_fast_array(rt, receiver);
+}
+
+bool is_plain_search(Runtime& rt, Value receiver, Value, Value start) {
+  return (start.is_undefined() || start.is_int32()) && as_fast_array(rt, receiver);
+}
+
 constexpr LeafMethod kLeaves[] = {
-    leaf_iterator<ArrayIterator, array_iterator_step, can_step_in_leaf>("ArrayIterator.next")};
+    leaf_method<on_array_like<array_at>, takes_index>("Array.at"),
+    leaf_method<on_array_like<array_includes>, is_plain_search>("Array.includes", types::kBoolean),
+    leaf_method<on_array_like<array_index_of>, is_plain_search>("Array.indexOf", types::kInt32),
+    leaf_iterator<ArrayIterator, array_iterator_step, can_step_in_leaf>("ArrayIterator.next"),
+};
 
 constexpr BuiltinObject kTables[] = {
     constructor_table(Intrinsic::Array, "Array", array_constructor, 1, kConstructorRows, Intrinsic::FunctionPrototype,

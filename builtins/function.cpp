@@ -74,7 +74,7 @@ Result<Value> function_has_instance(Runtime& rt, const CallInfo& info) {
 Result<Value> throw_restricted(Runtime& rt, const CallInfo& info) {
   if (const auto* function = info.receiver.try_as<Function>()) {
     const bytecode::FunctionDescription& description = *function->info()->description;
-    if (description.is_constructor() && !description.is_strict) return Value::null();
+    if (description.is_constructor() && !description.is_strict) return kUndefined;
   }
   return throw_type_error(rt, "'caller', 'callee' and 'arguments' may not be accessed on this function or object");
 }

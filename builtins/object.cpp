@@ -1,6 +1,7 @@
 // Object (20.1).
 #include "builtins/array_like.h"
 #include "builtins/collections.h"
+#include "builtins/leaves.h"
 #include "builtins/library_state.h"
 #include "runtime/named_properties.h"
 #include "runtime/shape_tree.h"
@@ -379,6 +380,21 @@ constexpr Row kPrototypeRows[] = {
     Row::method("__lookupSetter__", prototype_lookup_accessor<&PropertyDescriptor::setter>, 1),
 };
 
+bool has_plain_key(Runtime& rt, Value object, Value key, Value = {}) {
+  return object.is_object() && rt.shape_of(object.cell())->elements_kind < ElementsKind::Exotic &&
+         (key.is_string() || key.is_int32() || key.is_symbol());
+}
+
+bool takes_plain_key(Runtime& rt, Value, Value object, Value key) { return has_plain_key(rt, object, key); }
+
+bool takes_anything(Runtime&, Value, Value, Value) { return true; }
+
+constexpr LeafMethod kLeaves[] = {
+    leaf_method<prototype_has_own_property, has_plain_key>("Object.hasOwnProperty", types::kBoolean),
+    leaf_method<object_has_own, takes_plain_key>("Object.hasOwn", types::kBoolean),
+    leaf_method<object_is, takes_anything>("Object.is", types::kBoolean),
+};
+
 constexpr BuiltinObject kTables[] = {
     constructor_table(Intrinsic::Object, "Object", object_constructor, 1, kConstructorRows),
     object_table(Intrinsic::ObjectPrototype, kPrototypeRows, Intrinsic::None),
@@ -387,6 +403,9 @@ constexpr BuiltinObject kTables[] = {
 
 }  // namespace
 
-void install_object(Runtime& rt) { rt.add_builtins(kTables); }
+void install_object(Runtime& rt) {
+  rt.add_builtins(kTables);
+  add_leaves(rt, kLeaves);
+}
 
 }  // namespace shoal

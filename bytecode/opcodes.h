@@ -59,7 +59,7 @@ struct [[gnu::packed]] Site {
   X(TypeSite, Site<0, 1>)                                               \
   X(BranchSite, Site<1, 1>)                                             \
   X(LoopSite, Site<2, 2>)                                               \
-  X(CallSite, Site<3, 2>)                                               \
+  X(CallSite, Site<3, 6>)                                               \
   X(ConstructSite, Site<4, 3>)                                          \
   X(PropertySite, Site<5, 8>)                                           \
   X(GlobalSite, Site<6, 1>)                                             \

@@ -1,4 +1,5 @@
-// build/shoal --explore=run.html examples/explore.js
+// $ build/shoal --explore=run.html examples/explore.js
+
 const norm = (p) => p.x * p.x + p.y * p.y;
 function farthest(points) {
   let best = 0;

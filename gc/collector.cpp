@@ -179,7 +179,8 @@ void Collector::pause(Goal goal) {
   close_block(ordinary_);
   close_block(pretenured_);
   if (goal != Goal::Nothing || options_.verify) major_.finish_sweeping();
-  const size_t stack_words = find_stack_roots(was_marking || goal != Goal::Nothing ? BlockState::Old : BlockState::Young);
+  const size_t stack_words =
+      find_stack_roots(was_marking || goal != Goal::Nothing ? BlockState::Old : BlockState::Young);
   if (options_.verify) verifier_.check();
 
   collect_young(goal, stack_words, report);

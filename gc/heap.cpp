@@ -104,7 +104,8 @@ void Heap::record_write(Cell* owner, const void* slot) {
 }
 
 void Heap::record_range(Cell* owner, const void* begin, const void* end) {
-  record_slots(collector_->state(), is_marking_, owner, static_cast<const uint64_t*>(begin), static_cast<const uint64_t*>(end));
+  record_slots(collector_->state(), is_marking_, owner, static_cast<const uint64_t*>(begin),
+               static_cast<const uint64_t*>(end));
 }
 
 Cell* Heap::trim_front(Cell* cell, size_t kept_words) {

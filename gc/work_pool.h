@@ -1,5 +1,5 @@
-// Where the threads that trace a graph exchange work. Each works on a stack of its own, and comes here only when that is
-// empty or another thread wants some of it.
+// Where the threads that trace a graph exchange work. Each works on a stack of its own, and comes here only when that
+// is empty or another thread wants some of it.
 #pragma once
 
 #include <algorithm>

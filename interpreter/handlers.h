@@ -135,7 +135,7 @@ SHOAL_INLINE void record(TypeSite& site, TypeSet left, TypeSet right = {}, TypeS
 
 // The callee must be callable.
 SHOAL_INLINE bool is_expected(const CallSite& site, Value callee) {
-  return site.target == callee.cell() || site.state == CallSite::State::Megamorphic ||
+  return site.target == callee.cell() || !site.is_watching() ||
          (site.state == CallSite::State::OneFunction && site.target->executable == callee.as<Callable>()->executable);
 }
 

@@ -112,6 +112,10 @@ Node* Editor::before_loop(const Loop& loop, const std::function<Node*(Node* stat
   Node* const here = control();
   set_control(entry->control());
   Node* result = add(entry->state());
+  for (const Node* added = control(); added != entry->control() && added->placement() == Placement::Chained;
+       added = added->control())
+    analyses().added_before[added] = &loop;
+  if (result) analyses().added_before[result] = &loop;
   entry->set_control(control());
   set_control(here);
   return result;
@@ -132,6 +136,8 @@ bool Editor::dominates(const Node* a, const Node* b) {
 
 bool Editor::is_invariant(const Node* node, const Loop& loop) {
   if (is_analysed(node)) return analyses().invariants.try_emplace(&loop, graph(), loop).first->second.contains(node);
+  if (const auto added = analyses().added_before.find(node); added != analyses().added_before.end())
+    return added->second->contains(loop.header);
   return node->placement() == Placement::Floating &&
          std::ranges::all_of(node->inputs(), [&](const Node* input) { return is_invariant(input, loop); });
 }

@@ -63,6 +63,7 @@ class Editor : public Assembler {
     NodeMap<std::vector<Node*>> uses;
     std::map<const Loop*, Invariants> invariants;
     std::map<const Loop*, Writes> writes;
+    std::map<const Node*, const Loop*> added_before;
   };
 
   Analyses& analyses();

@@ -22,7 +22,7 @@ struct Layout {
   uint8_t kind;
   uint16_t words;
   std::vector<Access> fields;
-  uint32_t identity = 0;  // Of a Virtual.
+  uint32_t identity = 0;       // Of a Virtual.
   bool is_pretenured = false;  // Expected to live long.
 
   bool operator==(const Layout&) const = default;
@@ -58,11 +58,12 @@ enum class Convention : uint8_t {
 
 // What lowered code needs of the engine.
 struct Engine {
-  uint64_t runtime = 0;
-  uint64_t allocation_buffer = 0;  // Its top, then its limit.
-  uint64_t allocate = 0;           // Cold: Cell*(runtime, header, bytes).
-  uint64_t record_write = 0;       // Cold: (runtime, cell, slot). It returns a word, so it does not keep that register.
-  uint64_t wrap_to_int32 = 0;      // int32(double).
+  // With no engine, the first five only have to differ from each other.
+  uint64_t runtime = -1;
+  uint64_t allocation_buffer = -2;  // Its top, then its limit.
+  uint64_t allocate = -3;           // Cold: Cell*(runtime, header, bytes).
+  uint64_t record_write = -4;      // Cold: (runtime, cell, slot). It returns a word, so it does not keep that register.
+  uint64_t wrap_to_int32 = -5;     // int32(double).
   uint64_t stress_countdown = 0;   // An int32. If there is one, a guard also fails each time that it runs out.
   uint64_t pretenured_buffer = 0;  // If there is one, these two serve pretenured layouts.
   uint64_t allocate_pretenured = 0;

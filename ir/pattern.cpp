@@ -53,7 +53,12 @@ Match Pattern::match(Node* node) const {
 
 bool Pattern::matches(Node* node, Match& match) const {
   const Node* value = node->underlying();
-  if (!name_.empty() && match.nodes.try_emplace(name_, node).first->second->underlying() != value) return false;
+  if (!name_.empty()) {
+    const Node* named = match.nodes.try_emplace(name_, node).first->second->underlying();
+    const bool are_equal_constants =
+        named->is_constant() && named->rep() == value->rep() && value->is_constant(named->payload());
+    if (named != value && !are_equal_constants) return false;
+  }
   if (constant_) return value->is_constant() && constant_ == std::pair(value->rep(), value->payload());
   if (ops_.empty()) return true;
   while (std::ranges::count(ops_, node->op()) == 0) {

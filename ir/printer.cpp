@@ -232,6 +232,13 @@ std::string print_payload(const Graph& graph, const Node* node) {
   SHOAL_UNREACHABLE();
 }
 
+std::vector<std::string> print_fields(const Graph& graph, const Node* node) {
+  std::vector<std::string> fields;
+  if (node->info().payload != PayloadKind::Layout) return fields;
+  for (const Access access : graph.layout_of(node).fields) fields.push_back(access_text(graph, access));
+  return fields;
+}
+
 std::string print(const Graph& graph, Origins origins) { return Printer(graph, origins).print(); }
 
 std::string describe(const Graph& graph, const Node* node) {

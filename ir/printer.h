@@ -14,6 +14,8 @@ std::string print(const Graph& graph, Origins origins = Origins::Hidden);
 
 // The parts of a node's line. A constant has only the last.
 std::string print_payload(const Graph& graph, const Node* node);
+// For each input of a New or a Virtual, the payload of a Load that reads it.
+std::vector<std::string> print_fields(const Graph& graph, const Node* node);
 std::string print_type(const Node* node);
 std::string print_constant(const Node* node);
 

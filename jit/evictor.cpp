@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "jit/function_record.h"
 #include "base/event_log.h"
+#include "jit/function_record.h"
 
 namespace shoal::jit {
 namespace {

@@ -40,6 +40,14 @@ String* flatten(Runtime& rt, String* string) {
   return string;
 }
 
+Value order_of_strings(Runtime& rt, String* left, String* right) {
+  return Value::int32(left->view(rt).compare(right->view(rt)));
+}
+
+Value load_in_for_in(Runtime& /*rt*/, const ForInState* state, Value object, Value key) {
+  return state->current_value(object, key);
+}
+
 Result<Value> call_runtime(Runtime& rt, RuntimeCode code, const Value* arguments, uint32_t count) {
   return code(rt, {arguments, count});
 }
@@ -96,8 +104,8 @@ ir::Engine engine_addresses(Runtime& rt) {
           .allocate = COLD_HELPER(helpers::allocate).address,
           .record_write = COLD_HELPER(helpers::record_write).address,
           .wrap_to_int32 = PURE_HELPER(helpers::wrap_to_int32).address,
-.pretenured_buffer = reinterpret_cast<uint64_t>(&rt.heap.pretenured_buffer()),
-.allocate_pretenured = COLD_HELPER(helpers::allocate_pretenured).address};
+          .pretenured_buffer = reinterpret_cast<uint64_t>(&rt.heap.pretenured_buffer()),
+          .allocate_pretenured = COLD_HELPER(helpers::allocate_pretenured).address};
 }
 
 }  // namespace shoal::jit

@@ -5,6 +5,7 @@
 
 #include "ir/graph.h"
 #include "runtime/feedback.h"
+#include "runtime/for_in.h"
 #include "runtime/operators.h"
 #include "runtime/runtime_functions.h"
 
@@ -79,6 +80,8 @@ Value sloppy_receiver(Runtime& rt, Value value);
 bool is_truthy(Runtime& rt, Value value);
 String* flatten(Runtime& rt, String* string);
 
+Value order_of_strings(Runtime& rt, String* left, String* right);
+Value load_in_for_in(Runtime& rt, const ForInState* state, Value object, Value key);
 Result<Value> call_runtime(Runtime& rt, RuntimeCode code, const Value* arguments, uint32_t count);
 Object* object_literal(Runtime& rt, FunctionInfo* owner, const bytecode::op::CreateObjectLiteral* op,
                        const Value* values);

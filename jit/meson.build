@@ -39,6 +39,7 @@ jit_lib = static_library(
     'builder/control.cpp',
     'builder/elements.cpp',
     'builder/entry.cpp',
+    'builder/for_in.cpp',
     'builder/generators.cpp',
     'builder/guards.cpp',
     'builder/heap_view.cpp',

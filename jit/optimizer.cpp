@@ -135,7 +135,8 @@ void Optimizer::prepare_to_watch(CompileJob& job, const FunctionInfo* function) 
       const event::Place place = functions[rewrite.origin.inlining]->place_of(rewrite.origin.offset);
       fmt::print(stderr, "[bisect] rewrite {}: {}: {}, at {}:{}:{} (graph {}, step {}, {} code for {})\n", number,
                  rewrite.pass, rewrite.what, place.file, place.line, place.column, job.code->serial, rewrite.step,
-                 name_of(job.code->tier), functions[0]->name());
+                 name_of(job.code->tier),
+                 (rewrite.origin.inlining ? place.function + ", inlined in " : "") + functions[0]->name());
     };
   }
   if (!options_.passes_filter(function->name())) return;

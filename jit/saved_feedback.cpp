@@ -80,8 +80,9 @@ void exchange(const auto& io, FunctionInfo* /*owner*/, CallSite& site) {
   io.flag("many targets", site.state == Megamorphic, [&] {
     site.state = Megamorphic;
     site.target = nullptr;
+    site.several = {};
   });
-  io.cells("targets", site.state == Uninitialized ? 0 : site.state == OneTarget ? 1 : 2);
+  io.cells("targets", site.state == Uninitialized ? 0 : site.state == OneTarget ? 1 : site.target ? 2 : 3);
 }
 
 void exchange(const auto& io, FunctionInfo* owner, PropertySite& site) {

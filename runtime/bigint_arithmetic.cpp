@@ -3,6 +3,7 @@
 #include <gmp.h>
 
 #include <algorithm>
+#include <cstring>
 #include <functional>
 
 #include "runtime/allocation.h"
@@ -171,6 +172,33 @@ BigInt* truncate(Runtime& rt, BigInt* value, uint64_t bits, bool is_signed) {
   return trim(result);
 }
 
+// Most BigInts in everyday programs are positive and fit a word. Null for any other case.
+BigInt* apply_to_words(Runtime& rt, BinaryOperator op, BigInt* left, BigInt* right) {
+  if (left->limb_count != 1 || right->limb_count != 1 || left->is_negative || right->is_negative) return nullptr;
+  const uint64_t a = left->limbs()[0];
+  const uint64_t b = right->limbs()[0];
+  __uint128_t exact = a;
+  switch (op) {
+    case BinaryOperator::Add:
+      exact += b;
+      break;
+    case BinaryOperator::Mul:
+      exact *= b;
+      break;
+    case BinaryOperator::Div:
+      exact = a / b;
+      break;
+    case BinaryOperator::Mod:
+      exact = a % b;
+      break;
+    default:
+      return nullptr;
+  }
+  BigInt* result = allocate(rt, 2, false);
+  std::memcpy(result->limbs(), &exact, sizeof exact);
+  return trim(result);
+}
+
 }  // namespace
 
 BigInt* allocate(Runtime& rt, size_t limb_count, bool is_negative) {
@@ -193,6 +221,7 @@ uint64_t bit_length(BigInt* value) {
 }
 
 Result<BigInt*> apply(Runtime& rt, BinaryOperator op, BigInt* left, BigInt* right) {
+  if (BigInt* result = apply_to_words(rt, op, left, right)) return result;
   switch (op) {
     case BinaryOperator::Add:
       return checked(rt, add(rt, left, right, right->is_negative));

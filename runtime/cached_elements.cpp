@@ -157,11 +157,26 @@ Result<Value> load_varying_name(Runtime& rt, FunctionInfo* owner, PropertySite& 
   return load_named(rt, owner, site, object, name);
 }
 
+// False unless the target is a dictionary with such a plain property.
+bool overwrite_in_dictionary(Runtime& rt, Value target, PropertyKey name, Value value) {
+  Shape* shape = rt.shape(target.shape_id());
+  if (!shape->is_dictionary || shape->elements_kind >= ElementsKind::Exotic || name.is_index()) return false;
+  Property* own = shape->find(name);
+  if (!own || own->storage > Storage::Overflow || own->attributes != kDefaultAttributes) return false;
+  write_property(rt, target.as<Object>(), own, value);
+  return true;
+}
+
 [[gnu::noinline]] Result<void> store_at_key(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value object,
                                             Value key, Value value, StoreMode mode) {
   if (object.is_nullish()) return throw_nullish(rt, owner, site, object, key, true);
   const std::optional<int32_t> index = as_index(site, key);
-  if (!index) return store_name(rt, owner, site, object, TRY(as_name(rt, owner, site, key)), value, mode, true);
+  if (!index) {
+    const PropertyKey name = TRY(as_name(rt, owner, site, key));
+    if (is_megamorphic(site) && mode == StoreMode::Assign && overwrite_in_dictionary(rt, object, name, value))
+      return {};
+    return store_name(rt, owner, site, object, name, value, mode, true);
+  }
 
   CacheEntry* entry = observe(rt, owner, site, object, *index, Action::StoreElement);
   if (entry && !entry->is_array && is_typed(entry->elements_kind)) {
@@ -206,6 +221,9 @@ Result<Value> has_keyed(Runtime& rt, FunctionInfo* owner, PropertySite& site, Va
   }
   if (const std::optional<int32_t> index = as_index(site, key)) {
     observe(rt, owner, site, object, *index, Action::HasElement);
+    if (*index >= 0 && rt.shape_of(object.cell())->elements_kind < ElementsKind::Exotic &&
+        !find_element(object.as<Object>(), *index).value.is_hole())
+      return Value::boolean(true);
     return Value::boolean(TRY(has_property(rt, object.as<Object>(), TRY(key_of(rt, *index)))));
   }
   return has_named(rt, owner, site, object.as<Object>(), TRY(as_name(rt, owner, site, key)));

@@ -1,5 +1,7 @@
 #include "runtime/feedback.h"
 
+#include <algorithm>
+
 #include "runtime/function_info.h"
 #include "runtime/runtime.h"
 #include "runtime/shape_tree.h"
@@ -13,21 +15,43 @@ bool changes_shape(const CacheEntry& entry) {
          (entry.action == StoreElement && boxing::points_to_cell(entry.operand.bits()));
 }
 
+// False if the site has become megamorphic.
+bool add_target(Runtime& rt, CallSite& site, Callable* callee) {
+  using enum CallSite::State;
+  constexpr uint32_t kWatchedCalls = 128;
+  if (!callee->is<Function>() || site.state == StandIn || (site.target && !site.target->is<Function>())) return false;
+  if (site.target) {
+    site.several = {model_of(rt, std::exchange(site.target, nullptr)->as<Function>())};
+    site.state = Polymorphic;
+    site.polymorphic_since = site.count;
+  }
+  Function* model = model_of(rt, callee->as<Function>());
+  if (std::ranges::count(site.several, model) == 0) {
+    const auto free = std::ranges::find(site.several, nullptr);
+    if (free == site.several.end()) return false;
+    *free = model;
+  }
+  if (site.count - site.polymorphic_since >= kWatchedCalls) site.state = Settled;
+  return true;
+}
+
 }  // namespace
 
 void CallSite::record(Runtime& rt, FunctionInfo* owner, Callable* callee) {
-  if (state == State::Megamorphic || callee == target) return;
+  if (!is_watching() || callee == target) return;
   if (state == State::StandIn && callee == target->as<Function>()->info()->stands_in_for) return;
   if (state == State::Uninitialized && !(has_lost_target && callee->is<Function>())) {
     state = State::OneTarget;
     target = callee;
-  } else if (callee->is<Function>() && (!target || callee->executable == target->executable)) {
+  } else if (state != State::Polymorphic && callee->is<Function>() &&
+             (!target || callee->executable == target->executable)) {
     if (state == State::OneFunction) return;
     state = State::OneFunction;
     target = model_of(rt, callee->as<Function>());
-  } else {
+  } else if (!add_target(rt, *this, callee)) {
     state = State::Megamorphic;
     target = nullptr;
+    several = {};
   }
   rt.heap.write_barrier(owner);
 }
@@ -36,7 +60,11 @@ void trace(CallSite& site, gc::Visitor& visitor) {
   site.state == CallSite::State::StandIn ? visitor.visit(site.target) : visitor.visit_weak(site.target);
 }
 
+// A model never moves, so tracing can skip those.
 void prune(CallSite& site, gc::WeakVisitor& visitor) {
+  for (Function*& model : site.several) {
+    if (model && !visitor.update(model)) model = nullptr;
+  }
   if (!site.target || visitor.update(site.target)) return;
   site.target = nullptr;
   site.state = CallSite::State::Uninitialized;

@@ -44,10 +44,15 @@ struct CallSite {
     OneTarget,      // `target` is the Callable.
     OneFunction,    // Several closures of one function; `target` is their model.
     StandIn,        // One native method; `target` is this site's stand-in for it. See stand_ins.h.
+    Polymorphic,    // Several functions; `target` is null, and `several` has their models.
+    Settled,        // The same, but it has stopped watching, since that is slow.
     Megamorphic,
   };
+  static constexpr uint32_t kMaxTargets = 3;
 
-  // After `++count`, and only needed if the callee is not `target` and the site is not megamorphic.
+  bool is_watching() const { return state < State::Settled; }
+
+  // After `++count`, and only needed if the callee is not `target` and the site is watching.
   void record(Runtime& rt, FunctionInfo* owner, Callable* callee);
 
   Callable* target;
@@ -57,6 +62,8 @@ struct CallSite {
   uint32_t allocation_site : 23;
   // So it has seen more than one closure, if it sees any again.
   uint32_t has_lost_target : 1;
+  std::array<Function*, kMaxTargets> several;  // Some may be null.
+  uint32_t polymorphic_since;                  // A value of `count`.
 };
 
 // Remembers the last new.target that was a Function, and its Instances.

@@ -46,7 +46,10 @@ std::string print_site(Runtime&, const BranchSite& site) {
 std::string print_site(Runtime& rt, const CallSite& site) {
   using enum CallSite::State;
   if (site.state == Uninitialized) return {};
-  const std::string target = site.state == Megamorphic ? "megamorphic" : print_callee(rt, site.target);
+  std::string target = site.target                 ? print_callee(rt, site.target)
+                       : site.state == Megamorphic ? "megamorphic"
+                                                   : "polymorphic";
+  for (Function* model : site.several) target += model ? "; " + print_callee(rt, model) : "";
   return fmt::format("{}{}, count {}",
                      site.state == OneFunction ? "closures of "
                      : site.state == StandIn   ? "stand-in for "

@@ -86,6 +86,10 @@ Object* make_iterator_result(Runtime& rt, Value value, bool done) {
 
 bool has_builtin_array_iterator(Runtime& rt, Shape* shape) {
   if (!rt.is_intact(Protector::ArrayIteration)) return false;
+  // An array whose only property is its length.
+  if (shape->object_kind == CellKind::Array && shape->property_count == 1 &&
+      shape->prototype == rt.intrinsic(Intrinsic::ArrayPrototype))
+    return true;
   const Intrinsic home =
       shape->object_kind == CellKind::Array ? Intrinsic::ArrayPrototype : Intrinsic::TypedArrayPrototype;
   while (shape->prototype && !shape->find(rt.symbols.iterator)) {

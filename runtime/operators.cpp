@@ -58,6 +58,7 @@ Result<std::partial_ordering> compare_primitives(Runtime& rt, Value left, Value 
 }
 
 [[gnu::noinline]] Result<std::partial_ordering> compare_values(Runtime& rt, Value left, Value right) {
+  if (left.is_bigint() && right.is_bigint()) return bigint::compare(left.as<BigInt>(), right.as<BigInt>());
   left = TRY(to_primitive(rt, left, PreferredType::Number));
   return compare_primitives(rt, left, TRY(to_primitive(rt, right, PreferredType::Number)));
 }

@@ -1,6 +1,7 @@
 // The runtime functions for for-in, for-of and `using`.
 #include "runtime/allocation.h"
 #include "runtime/conversions.h"
+#include "runtime/for_in.h"
 #include "runtime/generator.h"
 #include "runtime/named_properties.h"
 #include "runtime/promise.h"
@@ -8,21 +9,20 @@
 #include "runtime/runtime_functions.h"
 #include "runtime/shape_tree.h"
 
+namespace shoal {
+
+Value ForInState::current_value(Value base, Value key) const {
+  const uint32_t index = next_index.as_int32() - 1;
+  if (base != object || key != keys->data()[index] || !has_kept_its_shape()) return Value::hole();
+  const Property& property = *tree_shape(shape)->property_at(index);
+  const bool is_plain = property.storage <= Storage::Overflow && !property.attributes.is_accessor();
+  return is_plain ? slot_of(object, property) : Value::hole();
+}
+
+}  // namespace shoal
+
 namespace shoal::runtime_functions {
 namespace {
-
-struct ForInState : Cell {
-  static constexpr CellKind kKind = CellKind::Record;
-
-  Object* object;
-  ValueArray* keys;
-  Value next_index;
-  // The id of the object's shape if key i is that shape's property i, and the shape to keep the id in use.
-  Value shape_id;
-  Shape* shape;
-
-  bool has_kept_its_shape() const { return Value::number(object->shape_id) == shape_id; }
-};
 
 struct Resource : Cell {
   static constexpr CellKind kKind = CellKind::Record;
@@ -80,13 +80,8 @@ Result<Value> next_for_in(Runtime& rt, Arguments arguments) {
 }
 
 Result<Value> load_in_for_in(Runtime& rt, Arguments arguments) {
-  const auto* state = arguments[0].as<ForInState>();
-  const uint32_t index = state->next_index.as_int32() - 1;
-  if (arguments[1] == state->object && arguments[2] == state->keys->data()[index] && state->has_kept_its_shape()) {
-    const Property& property = *state->shape->at(index);
-    if (property.storage <= Storage::Overflow && !property.attributes.is_accessor())
-      return slot_of(state->object, property);
-  }
+  if (const Value value = arguments[0].as<ForInState>()->current_value(arguments[1], arguments[2]); !value.is_hole())
+    return value;
   if (arguments[1].is_nullish() && arguments[2].is_object()) return to_key_of(rt, arguments.subspan(1));
   return get(rt, arguments[1], TRY(to_property_key(rt, arguments[2])));
 }

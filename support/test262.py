@@ -119,7 +119,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     parser.add_argument("--timeout", type=float, default=TIMEOUT_SECONDS, metavar="SECONDS", help="for each run")
     parser.add_argument("--known", action="store_true", help="run only the known failures, and show why they fail")
     parser.add_argument("--update", action="store_true", help="record the results in the list of known failures")
-    parser.add_argument("--no-build", action="store_true", help="use build/shoal as it is")
+    parser.add_argument("--shell", type=Path, help="use this shoal as it is, and build nothing")
     return parser.parse_args(arguments)
 
 
@@ -129,9 +129,9 @@ def main(arguments: list[str]) -> int:
     if not (suite / "harness").is_dir():
         sys.exit(f"dev: test262 is not in {suite}. Name its folder with --suite, or get it:\n"
                  f"  git clone --depth 1 https://github.com/tc39/test262 {shlex.quote(str(suite))}")
-    if not options.no_build:
+    if not options.shell:
         project.build("commands")
-    setup = Setup(suite, [str(project.SHELL), "--test262", *shlex.split(options.flags)],
+    setup = Setup(suite, [str(options.shell or project.SHELL), "--test262", *shlex.split(options.flags)],
                   FEATURES_OUT_OF_SCOPE | proposals(suite), options.timeout)
     known = read_known_failures()
     names = [name for name in find_tests(suite, options.paths) if name in known or not options.known][::options.sample]

@@ -41,6 +41,7 @@ shell_lib = static_library(
     'shell/main.cpp',
     'shell/module_loader.cpp',
     'shell/natives.cpp',
+    'shell/os_module.cpp',
     'shell/path_module.cpp',
     'shell/process.cpp',
     'shell/repl.cpp',
@@ -79,3 +80,18 @@ blame_lib = static_library(
   override_options: ['cpp_eh=default', 'optimization=1'],
 )
 blame_dep = declare_dependency(link_whole: blame_lib, dependencies: [base_dep])
+
+bench_sources = files(
+  'bench/shoal_bench/__init__.py',
+  'bench/shoal_bench/configurations.py',
+  'bench/shoal_bench/driver.js',
+  'bench/shoal_bench/html_report.py',
+  'bench/shoal_bench/inference.py',
+  'bench/shoal_bench/main.py',
+  'bench/shoal_bench/process.py',
+  'bench/shoal_bench/programs.py',
+  'bench/shoal_bench/results.py',
+  'bench/shoal_bench/study.py',
+  'bench/shoal_bench/summary.py',
+  'bench/shoal_bench/text_reports.py',
+)

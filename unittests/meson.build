@@ -9,7 +9,6 @@ subdir('ir')
 subdir('engine')
 subdir('explorer')
 
-python = find_program('python3')
 test('shell', python, args: ['-B', files('shell/commands_test.py'), shoal], protocol: 'tap', timeout: 600)
 test(
   'language',
@@ -26,3 +25,8 @@ test(
   timeout: 1800,
 )
 subdir('plugins')
+
+foreach name : ['bench', 'docs', 'labs']
+  script = files(name / name + '_test.py')
+  test(name, python, args: ['-B', script, meson.project_build_root()], protocol: 'tap', timeout: 900)
+endforeach

@@ -33,10 +33,10 @@ Node* fold_binary(Assembler& a, Node* node, Node* left, Node* right) {
   const Range y = right->type.range;
   const bool are_same = left->underlying() == right->underlying();
   if (are_same && (node->is(Op::Or) || node->is(Op::And))) return left;
- switch (node->op()) {
- case Op::Add:
- case Op::Sub:
- case Op::Or:
+  switch (node->op()) {
+    case Op::Add:
+    case Op::Sub:
+    case Op::Or:
     case Op::Xor:
     case Op::ShiftLeft:
     case Op::ShiftRight:

@@ -13,18 +13,19 @@ namespace {
 constexpr double kLeastProbability = 0.05;
 
 // Whether the value can be computed without going through the arm.
-bool is_free_of(const Node* value,  const ControlFlow& flow, const Block* arm, int& budget) {
+bool is_free_of(const Node* value, const ControlFlow& flow, const Block* arm, int& budget) {
   if (value->placement() != Placement::Floating) return flow.block_of(value) != arm;
-  return --budget > 0 && std::ranges::all_of(value->inputs(), [&](const Node* input) {
-    return is_free_of(input, flow, arm, budget);
-  });
+  return --budget > 0 &&
+         std::ranges::all_of(value->inputs(), [&](const Node* input) { return is_free_of(input, flow, arm, budget); });
 }
 
 void convert(Assembler& a, const ControlFlow& flow, const Block& merge, uint32_t side) {
   const Block* arm = merge.predecessors[side];
   const Block* other = merge.predecessors[1 - side];
   Node* branch = merge.dominator->tail;
-  const auto is_arm = [&](const Block* block) { return !block->head->joins_paths() && block->head->control() == branch; };
+  const auto is_arm = [&](const Block* block) {
+    return !block->head->joins_paths() && block->head->control() == branch;
+  };
   const auto does_work = [](const Node* node) { return !node->is(Op::Narrow); };
   if (!is_arm(arm) || !is_arm(other) || std::ranges::count_if(arm->nodes, does_work) != 1 ||
       std::ranges::any_of(other->nodes, does_work))

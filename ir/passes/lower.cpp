@@ -148,10 +148,11 @@ class Lowering {
       case Op::BoxNumber: {
         if (input->is(Op::IntToFloat) && input->input(0)->rep() == Rep::Int64) {
           Node* low = a_.add(Op::Truncate, {input->input(0)});
-          return a_.select(a_.add(Op::Equal, {a_.add(Op::SignExtend, {low}), input->input(0)}), box_int32(low), box_double(input));
+          return a_.select(a_.add(Op::Equal, {a_.add(Op::SignExtend, {low}), input->input(0)}), box_int32(low),
+                           box_double(input));
         }
         Node* integer = a_.add(Op::FloatToInt, Rep::Int32, {input});
- return a_.select(a_.is_exactly(input, integer), box_int32(integer), box_double(input));
+        return a_.select(a_.is_exactly(input, integer), box_int32(integer), box_double(input));
       }
       case Op::UnboxInt32:
         return a_.add(Op::Truncate, {bits(input)});
@@ -235,7 +236,8 @@ class Lowering {
     Node* size = a_.add(Op::Mul, {widen(words), a_.int64(8)});
     Node* header = a_.add(Op::Or, {a_.add(Op::Or, {widen(shape), a_.int64(kind << 32)}),
                                    a_.add(Op::ShiftLeft, {widen(words), a_.int64(48)})});
-    Node* buffer = is_pretenured ? a_.address(graph_.engine.pretenured_buffer, "pretenured buffer") : a_.address(graph_.engine.allocation_buffer, "allocation buffer");
+    Node* buffer = is_pretenured ? a_.address(graph_.engine.pretenured_buffer, "pretenured buffer")
+                                 : a_.address(graph_.engine.allocation_buffer, "allocation buffer");
     Node* top = a_.load(buffer, kAllocationTop);
     Node* end = a_.add(Op::Add, {top, size});
 
@@ -246,13 +248,15 @@ class Lowering {
     a_.store(top, {0, AliasClass::None, MemoryType::Int64}, header);
     a_.jump(done, {as_value(top)});
     a_.bind(full);
-    Node* target = is_pretenured ? a_.address(graph_.engine.allocate_pretenured, "allocate_pretenured") : a_.address(graph_.engine.allocate, "allocate");
+    Node* target = is_pretenured ? a_.address(graph_.engine.allocate_pretenured, "allocate_pretenured")
+                                 : a_.address(graph_.engine.allocate, "allocate");
     return a_.join(done, a_.add(Op::CallLeaf, Rep::Tagged, {target, runtime(), header, size}, Leaf{.is_cold = true}));
   }
 
   Node* allocate_with_fields(const Node* cell) {
     const Layout& layout = graph_.layout_of(cell);
-    Node* result = allocate(cell->input(0), layout.kind, a_.int32(layout.words), layout.is_pretenured && graph_.engine.pretenured_buffer);
+    Node* result = allocate(cell->input(0), layout.kind, a_.int32(layout.words),
+                            layout.is_pretenured && graph_.engine.pretenured_buffer);
 
     // The heap hands out zeros.
     for (uint32_t i = 1; i < layout.fields.size(); ++i) {

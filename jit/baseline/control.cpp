@@ -268,8 +268,10 @@ void BaselineCompiler::emit_expect_callee_stub() {
   jnz(done);
   cmp(kind_of(rdi), cell_kinds::kFirstCallable);
   jb(done);
-  cmp(state, static_cast<uint8_t>(CallSite::State::Megamorphic));
-  je(done);
+  for (const CallSite::State final : {CallSite::State::Megamorphic, CallSite::State::Settled}) {
+    cmp(state, static_cast<uint8_t>(final));
+    je(done);
+  }
   cmp(state, static_cast<uint8_t>(CallSite::State::OneFunction));
   jne(done);
   mov(rsi, ptr(rsi, offsetof(CallSite, target)));

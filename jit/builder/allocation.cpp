@@ -12,7 +12,8 @@ namespace {
 // The collector sees objects as they end up: a literal with this shape, a constructor's with a later one.
 bool should_pretenure(Runtime& rt, Shape* shape) {
   TreeShape* later = tree_shape(shape);
-  while (later && !rt.heap.keeps_surviving(later->id)) later = later->transition_count() == 1 ? later->only_transition : nullptr;
+  while (later && !rt.heap.keeps_surviving(later->id))
+    later = later->transition_count() == 1 ? later->only_transition : nullptr;
   return later != nullptr;
 }
 

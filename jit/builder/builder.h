@@ -222,7 +222,8 @@ class Builder {
   Node* compare(Comparison comparison, Node* left, Node* right, TypeSite types);
   Node* numbers_equal(Node* left, Node* right, TypeSet seen);
   Node* strictly_equal(Node* left, Node* right, TypeSite types);
-  Node* instance_of_constant(Node* value, Function* constructor);
+  Node* constant_prototype(Callable* constructor);
+  Node* instance_of_constant(Node* value, Callable* constructor);
 
   // variables.cpp
   Node* load_global(uint32_t name, GlobalSite& site, bool is_inside_typeof);
@@ -276,6 +277,7 @@ class Builder {
   Node* single_character(Node* unit);
   Node* only_code_unit(Node* string);
   Node* strings_equal(Node* left, Node* right);
+  Node* order_of_strings(Node* left, Node* right);
   Node* concatenate(Node* left, Node* right);
 
   // allocation.cpp
@@ -293,6 +295,7 @@ class Builder {
   Node* call(const Call& call);
   Node* call_value(Call call, Value target);
   Node* call_function(const Call& call, const Callee& callee);
+  Node* call_one_of(Call call, std::span<Function* const> samples);
   Node* call_generic(const Call& call);
   Node* call_stand_in(const Call& call);
   std::optional<Callee> fresh_closure(Node* node);
@@ -300,6 +303,10 @@ class Builder {
   // Empty if there is none.
   std::string_view obstacle_to_inlining(FunctionInfo* function, double frequency);
   void visit_call(Register callee, Node* receiver, bytecode::RegisterRange arguments, Node* new_target, CallSite& site);
+
+  // for_in.cpp
+  Node* next_for_in(Node* state, const std::function<Node*()>& in_full);
+  Node* load_in_for_in(const std::vector<Node*>& arguments, const std::function<Node*()>& in_full);
 
   // generators.cpp. Null if the runtime has to do it.
   Node* make_generator();

@@ -127,16 +127,34 @@ Node* Builder::call(const Call& call) {
     expect_value(call.callee, call.site->target, ExitReason::WrongTarget);
     return call_value(call, call.site->target);
   }
-  if (state != CallSite::State::Uninitialized && state != CallSite::State::Megamorphic &&
-      call.site->target->is<Function>()) {
-    Function* sample = call.site->target->as<Function>();
-    Node* callable = expect(call.callee, types::kCallable, ExitReason::WrongTarget);
-    Node* has_same_code =
-        a_.add(Op::Equal, {a_.load(callable, heap_.executable(), types::kInternal), heap_.constant(sample->info())});
-    return call_function(call, {a_.add_guard(Op::GuardThat, {callable, has_same_code}, plan(ExitReason::WrongTarget)),
-                                sample->info(), sample});
+  if (state == CallSite::State::Uninitialized || state == CallSite::State::Megamorphic) return call_generic(call);
+  std::vector<Function*> samples;
+  if (call.site->target && call.site->target->is<Function>()) samples.push_back(call.site->target->as<Function>());
+  if (building_.request.tier == Tier::Llvm)
+    std::ranges::copy_if(call.site->several, std::back_inserter(samples), std::identity());
+  return samples.empty() ? call_generic(call) : call_one_of(call, samples);
+}
+
+// Tests for the code of each sample in turn. A polymorphic site may not have seen all of its targets, so after one
+// failure it gets a call for the rest.
+Node* Builder::call_one_of(Call call, std::span<Function* const> samples) {
+  const bool expects_others = !call.site->target && !may_guess(ExitReason::WrongTarget);
+  Node* callable = expect(call.callee, types::kCallable, ExitReason::WrongTarget);
+  Node* executable = a_.load(callable, heap_.executable(), types::kInternal);
+  call.count /= samples.size();
+  checkpoint();
+  Join done;
+  for (Function* sample : samples) {
+    Node* has_same_code = a_.add(Op::Equal, {executable, heap_.constant(sample->info())});
+    if (sample == samples.back() && !expects_others) {
+      Node* checked = a_.add_guard(Op::GuardThat, {callable, has_same_code}, plan(ExitReason::WrongTarget));
+      return finish(done, call_function(call, {checked, sample->info(), sample}));
+    }
+    Fork others = fork_unless(has_same_code);
+    jump(done, {call_function(call, {a_.narrow(callable), sample->info(), sample})});
+    resume(std::move(others));
   }
-  return call_generic(call);
+  return finish(done, call_generic(call));
 }
 
 void Builder::visit_call(Register callee, Node* receiver, bytecode::RegisterRange arguments, Node* new_target,

@@ -1,6 +1,7 @@
 // Relational operators, equality, typeof tests and instanceof.
 #include "jit/builder/builder.h"
 #include "runtime/inline_cache.h"
+#include "runtime/named_properties.h"
 
 namespace shoal::jit {
 
@@ -17,6 +18,11 @@ Node* Builder::compare(Comparison comparison, Node* left, Node* right, TypeSite 
   if (exit_if_unreached(!types.left.is_empty())) return undefined();
   const TypeSet left_types = likely_types(left, types.left);
   const TypeSet right_types = likely_types(right, types.right);
+  if ((left_types | right_types).is(types::kString)) {
+    Node* first = expect(left, types::kString);
+    Node* order = box(order_of_strings(first, expect(right, types::kString)));
+    return compare(comparison, order, heap_.constant(Value::int32(0)), {types::kInt32, types::kInt32, {}, 0});
+  }
   if (!(left_types | right_types).is(types::kNumber | types::kOddball)) {
     return call_helper(HELPER(shoal::compare), {a_.int32(static_cast<int32_t>(comparison)), left, right},
                        types::kBoolean);
@@ -121,18 +127,30 @@ void Builder::visit(const op::TestTypeOf& op) {
   acc() = box(a_.is(narrowed(acc()), kTypes[static_cast<size_t>(op.type)]));
 }
 
-// Null unless the constructor has the built-in @@hasInstance and an object for a `prototype`.
-Node* Builder::instance_of_constant(Node* value, Function* constructor) {
-  if (!is_constructor(constructor)) return nullptr;
-  const Instances instances = instances_of(rt_, constructor);
+// Null unless the constructor's `prototype` is an object, and the code can rely on that.
+Node* Builder::constant_prototype(Callable* constructor) {
+  if (auto* function = constructor->try_as<Function>()) {
+    const Instances instances = is_constructor(function) ? instances_of(rt_, function) : Instances();
+    if (!instances.initial_shape) return nullptr;
+    heap_.assume(instances.prototype_unchanged);
+    return heap_.constant(instances.initial_shape->prototype);
+  }
+  Property* property = rt_.shape_of(constructor)->find(rt_.names.prototype);
+  if (!constructor->is<NativeFunction>() || !property || property->attributes != kFrozen) return nullptr;
+  const Value prototype = read_property(rt_, constructor, property);
+  return prototype.is_object() ? heap_.constant(prototype) : nullptr;
+}
+
+// Null unless the constructor has that, and the built-in @@hasInstance.
+Node* Builder::instance_of_constant(Node* value, Callable* constructor) {
+  Node* prototype = constant_prototype(constructor);
+  if (!prototype) return nullptr;
   const CacheEntry method = cached::plan_load(rt_, function_, rt_.shape_of(constructor), rt_.symbols.has_instance);
   const bool is_ordinary = method.action == CacheEntry::Action::Constant && method.operand.is<NativeFunction>() &&
                            method.operand.as<NativeFunction>()->known == Known::FunctionHasInstance;
-  if (!is_ordinary || !instances.initial_shape) return nullptr;
+  if (!is_ordinary) return nullptr;
   heap_.assume(method.condition);
-  heap_.assume(instances.prototype_unchanged);
   expect_shapes(heap_.constant(constructor), {rt_.shape_of(constructor)});
-  Node* prototype = heap_.constant(instances.initial_shape->prototype);
 
   Join done;
   Fork is_object = fork_unless(a_.negation(a_.is(narrowed(value), types::kObject)), 0.1);
@@ -170,8 +188,10 @@ void Builder::visit(const op::TestInstanceOf& op) {
       may_guess(ExitReason::WrongTarget)) {
     constructor = expect_value(constructor, feedback.target, ExitReason::WrongTarget);
   }
-  Function* function = heap_.constant_as<Function>(constructor);
-  Node* result = function && may_guess(ExitReason::WrongValue) ? instance_of_constant(reg(op.left), function) : nullptr;
+  Callable* function = heap_.constant_as<Callable>(constructor);
+  Node* result = function && may_guess(ExitReason::WrongValue) && may_guess(ExitReason::WrongShape)
+                     ? instance_of_constant(reg(op.left), function)
+                     : nullptr;
   acc() = result ? result : call_helper(HELPER(instance_of), {reg(op.left), constructor}, types::kBoolean);
 }
 

@@ -33,6 +33,19 @@ bool is_for_immediate(const CacheEntry& entry) {
   return entry.shape == kNumberShape || entry.shape == kBooleanShape || entry.shape == kNullishShape;
 }
 
+// A site's first arrays may have held only int32s. Once one of them has been widened, its allocation site makes no more
+// of those, and code for them would only keep the loop from being optimized.
+void drop_outgrown_arrays(std::vector<CacheEntry>& entries) {
+  constexpr uint64_t kRarity = 32;
+  const auto is_access = [](const CacheEntry& entry) { return entry.is_array && is_dense(entry.elements_kind); };
+  if (entries.size() < 2 || !std::ranges::all_of(entries, is_access)) return;
+  const CacheEntry commonest = std::ranges::max(entries, {}, &CacheEntry::count);
+  std::erase_if(entries, [&](const CacheEntry& entry) {
+    return is_int32(entry.elements_kind) && !is_int32(commonest.elements_kind) &&
+           entry.count * kRarity < commonest.count;
+  });
+}
+
 }  // namespace
 
 // The entries that can apply to this receiver, or none if the runtime has to do the access.
@@ -52,6 +65,7 @@ std::optional<Builder::Entries> Builder::usable_entries(PropertySite& site, Node
       return std::nullopt;
     entries.push_back(entry);
   }
+  if (!known && may_guess(ExitReason::WrongShape)) drop_outgrown_arrays(entries);
   if (entries.empty() || (entries.size() > 1 && std::ranges::any_of(entries, is_for_immediate))) return std::nullopt;
   return entries;
 }
@@ -190,12 +204,8 @@ Node* Builder::load_property(Node* object, Node* receiver, PropertyKey name, con
 Node* Builder::load_named(Node* object, Node* receiver, uint32_t name, PropertySite& site) {
   if (exit_if_unreached(site.state != PropertySite::State::Uninitialized)) return undefined();
   const PropertyKey key = function_->name_at(name);
-  if (Function* constructor = heap_.constant_as<Function>(object);
-      constructor && key == rt_.names.prototype && is_constructor(constructor)) {
-    if (const Instances instances = instances_of(rt_, constructor); instances.initial_shape) {
-      heap_.assume(instances.prototype_unchanged);
-      return heap_.constant(instances.initial_shape->prototype);
-    }
+  if (Callable* constructor = heap_.constant_as<Callable>(object); constructor && key == rt_.names.prototype) {
+    if (Node* prototype = constant_prototype(constructor)) return prototype;
   }
   std::optional<Entries> entries =
       site.state == PropertySite::State::Monomorphic ? std::nullopt : planned_loads(object, key);

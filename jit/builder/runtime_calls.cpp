@@ -67,13 +67,18 @@ Node* Builder::finish_call(Node* result, TypeSet types) {
 }
 
 void Builder::visit(const bytecode::op::CallRuntime& op) {
-  if (Node* generator = op.function == bytecode::RuntimeFunction::CreateGenerator ? make_generator() : nullptr) {
-    acc() = generator;
-    return;
-  }
-  Node* function = a_.address(reinterpret_cast<uint64_t>(code_of(op.function)), name_of(op.function));
-  acc() = call_helper(HELPER(helpers::call_runtime),
-                      {function, argument_list(values_of(op.arguments)), a_.int32(op.arguments.count)}, types::kAny);
+  using enum bytecode::RuntimeFunction;
+  const std::vector<Node*> arguments = values_of(op.arguments);
+  const auto in_full = [&] {
+    Node* function = a_.address(reinterpret_cast<uint64_t>(code_of(op.function)), name_of(op.function));
+    return call_helper(HELPER(helpers::call_runtime),
+                       {function, argument_list(arguments), a_.int32(op.arguments.count)}, types::kAny);
+  };
+  Node* result = op.function == CreateGenerator ? make_generator()
+                 : op.function == NextForIn     ? next_for_in(arguments[0], in_full)
+                 : op.function == LoadInForIn   ? load_in_for_in(arguments, in_full)
+                                                : nullptr;
+  acc() = result ? result : in_full();
 }
 
 void Builder::visit(const bytecode::op::Throw& /*op*/) {

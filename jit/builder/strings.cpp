@@ -95,6 +95,24 @@ Node* Builder::strings_equal(Node* left, Node* right) {
   return choose(are_interned, [&] { return a_.add(Op::Equal, {left, right}); }, if_not_both_interned, 0.9);
 }
 
+// An int32 with the sign of left - right.
+Node* Builder::order_of_strings(Node* left, Node* right) {
+  Node* first = only_code_unit(left);
+  Node* second = only_code_unit(right);
+  if (first && second) return a_.add(Op::Sub, {first, second}, ir::kNeverWraps);
+  const auto in_full = [&] {
+    return a_.add(Op::UnboxInt32, {call_leaf(HELPER(helpers::order_of_strings), {left, right}, types::kInt32)});
+  };
+  if (!first && !second) return in_full();
+  // What is compared with one character is mostly one too.
+  Node* other = first ? right : left;
+  const auto by_units = [&] {
+    Node* unit = code_unit_at(a_.narrow(other), a_.int32(0));
+    return a_.add(Op::Sub, {first ? first : unit, second ? second : unit}, ir::kNeverWraps);
+  };
+  return choose(a_.add(Op::Equal, {string_length(other), a_.int32(1)}), by_units, in_full, 0.99);
+}
+
 Node* Builder::concatenate(Node* left, Node* right) {
   left = expect(left, types::kString);
   right = expect(right, types::kString);

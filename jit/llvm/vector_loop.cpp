@@ -90,16 +90,23 @@ class VectorLoopWriter {
 
   // Of an int32 with a stride, as 64 bits, and as if no lane wrapped.
   Value* first_lane(const Node* node) { return b_.CreateSExt(scalar(node), b_.getInt64Ty()); }
-  Value* last_lane(const Node* node) { return b_.CreateAdd(first_lane(node), b_.getInt64(*plan_.stride_of(node) * (lanes_ - 1))); }
+  Value* last_lane(const Node* node) {
+    return b_.CreateAdd(first_lane(node), b_.getInt64(*plan_.stride_of(node) * (lanes_ - 1)));
+  }
 
   // Comparing a counter with a limit gives the same in all lanes if it does in the first and the last.
   void stop_unless(const Node* condition, bool holds, Value* mask) {
-    if (condition->is(Op::Not) && plan_.stride_of(condition) != 0) return stop_unless(condition->input(0), !holds, mask);
+    if (condition->is(Op::Not) && plan_.stride_of(condition) != 0)
+      return stop_unless(condition->input(0), !holds, mask);
     const auto has_stride = [&](const Node* input) { return input->rep() == ir::Rep::Int32 && plan_.stride_of(input); };
-    const auto is_counter = [&](const Node* input) { return plan_.stride_of(input) == 0 || std::ranges::count(plan_.counters, input); };
-    const bool is_bounds = condition->is(Op::Below) && holds && plan_.stride_of(condition->input(1)) == 0 && condition->input(1)->type.range.min >= 0;
+    const auto is_counter = [&](const Node* input) {
+      return plan_.stride_of(input) == 0 || std::ranges::count(plan_.counters, input);
+    };
+    const bool is_bounds = condition->is(Op::Below) && holds && plan_.stride_of(condition->input(1)) == 0 &&
+                           condition->input(1)->type.range.min >= 0;
     const bool is_limit = condition->is(Op::Less) && std::ranges::all_of(condition->inputs(), is_counter);
-    if (mask != b_.getTrue() || plan_.stride_of(condition) == 0 || !(is_bounds || is_limit) || !std::ranges::all_of(condition->inputs(), has_stride))
+    if (mask != b_.getTrue() || plan_.stride_of(condition) == 0 || !(is_bounds || is_limit) ||
+        !std::ranges::all_of(condition->inputs(), has_stride))
       return stop_if(both(mask, holds ? b_.CreateNot(lanes_of(condition)) : lanes_of(condition)));
     const auto fails = is_bounds ? llvm::CmpInst::ICMP_UGE : holds ? llvm::CmpInst::ICMP_SGE : llvm::CmpInst::ICMP_SLT;
     stop_if(b_.CreateICmp(fails, last_lane(condition->input(0)), last_lane(condition->input(1))));
@@ -120,7 +127,7 @@ class VectorLoopWriter {
     const ir::Range range = counter->type.range;
     if (const ir::Stride stride = plan_.stride_of(counter); stride && counter->rep() == ir::Rep::Int32) {
       Value* last = last_lane(counter);
-stop_if(*stride > 0 ? b_.CreateICmpSGT(last, b_.getInt64(range.max))
+      stop_if(*stride > 0 ? b_.CreateICmpSGT(last, b_.getInt64(range.max))
                           : b_.CreateICmpSLT(last, b_.getInt64(range.min)));
     }
   }
@@ -248,7 +255,9 @@ stop_if(*stride > 0 ? b_.CreateICmpSGT(last, b_.getInt64(range.max))
     if (node->is_guard()) {
       const auto [result, overflows] = b_.compute_checked(node, inputs[0], inputs[1]);
       // One term cannot wrap a sum back to where it is small enough to pass `check`.
-      const auto is_only_term = [&](const Reduction& sum) { return sum.phi == node->input(0) && sum.phi->input(1) == node; };
+      const auto is_only_term = [&](const Reduction& sum) {
+        return sum.phi == node->input(0) && sum.phi->input(1) == node;
+      };
       if (std::ranges::none_of(plan_.reductions, is_only_term)) stop_if(both(mask, overflows));
       return result;
     }

@@ -1,6 +1,6 @@
 node = find_program('node')
 find_program('npm')
-install_npm_packages = [find_program('python3'), '-B', files('../../support/npm_packages.py')]
+install_npm_packages = [python, '-B', files('../../support/npm_packages.py')]
 
 page_packages = custom_target(
   'explorer-packages',

@@ -37,6 +37,12 @@ class Request {
     return text(kNames[static_cast<size_t>(TRY(node(0))->info().effect)]);
   }
 
+  Result<Value> fields() {
+    ValueList items(rt_.heap);
+    for (const std::string& field : ir::print_fields(graph_, TRY(node(0)))) items.push_back(text(field));
+    return make_array(rt_, items);
+  }
+
   Result<Value> range() {
     const ir::Range range = TRY(node(0))->type.range;
     return make_array(rt_, {{Value::number(range.min == INT64_MIN ? -INFINITY : static_cast<double>(range.min)),
@@ -227,13 +233,13 @@ Result<Value> serve(Runtime& rt, const CallInfo& call) {
 
 #define ROW(method) shell::function_row(#method, serve<&Request::method>)
 constexpr shell::Row kRows[] = {
-    ROW(op),          ROW(rep),          ROW(reason),       ROW(payload),       ROW(type),        ROW(underlying),
-    ROW(inputs),      ROW(uses),         ROW(is_guard),     ROW(may_run_early), ROW(type_is),     ROW(type_may_be),
-    ROW(effect),      ROW(range),        ROW(value),        ROW(nodes),         ROW(block_count), ROW(block_of),
-    ROW(dominator),   ROW(predecessors), ROW(successors),   ROW(frequency),     ROW(loop_of),     ROW(parent_loop),
-    ROW(loop_blocks), ROW(dominates),    ROW(is_invariant), ROW(may_change),    ROW(may_alias),   ROW(block_nodes),
-    ROW(match),       ROW(removed),      ROW(rewrite),      ROW(emit),          ROW(choose),      ROW(before_loop),
-    ROW(set_input),   ROW(name),         ROW(parameter),    ROW(remark),
+    ROW(op),          ROW(rep),         ROW(reason),       ROW(payload),      ROW(type),          ROW(underlying),
+    ROW(inputs),      ROW(fields),      ROW(uses),         ROW(is_guard),     ROW(may_run_early), ROW(type_is),
+    ROW(type_may_be), ROW(effect),      ROW(range),        ROW(value),        ROW(nodes),         ROW(block_count),
+    ROW(block_of),    ROW(dominator),   ROW(predecessors), ROW(successors),   ROW(frequency),     ROW(loop_of),
+    ROW(parent_loop), ROW(loop_blocks), ROW(dominates),    ROW(is_invariant), ROW(may_change),    ROW(may_alias),
+    ROW(block_nodes), ROW(match),       ROW(removed),      ROW(rewrite),      ROW(emit),          ROW(choose),
+    ROW(before_loop), ROW(set_input),   ROW(name),         ROW(parameter),    ROW(remark),
 };
 #undef ROW
 

@@ -28,6 +28,7 @@
     get rep() { return host.rep(this.id); }
     get effect() { return host.effect(this.id); }
     get payload() { return host.payload(this.id); }
+    get fields() { return host.fields(this.id); }
     get value() { return host.value(this.id); }
     /** @returns {Node[]} */
     get inputs() { return host.inputs(this.id).map(nodes.of); }

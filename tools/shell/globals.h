@@ -18,6 +18,7 @@ void install_test262(Runtime& rt);
 // These make the exports of built-in modules.
 Object* make_assert_module(Runtime& rt);
 Object* make_fs_module(Runtime& rt);
+Object* make_os_module(Runtime& rt);
 Object* make_path_module(Runtime& rt);
 Object* make_util_module(Runtime& rt);
 

@@ -31,6 +31,7 @@ constexpr BuiltinModule kBuiltinModules[] = {
        return option(rt, TRY(Shell::of(rt).modules.require("assert", "/")), "strict");
      }},
     {"fs", [](Runtime& rt) -> Result<Value> { return make_fs_module(rt); }},
+    {"os", [](Runtime& rt) -> Result<Value> { return make_os_module(rt); }},
     {"path", [](Runtime& rt) -> Result<Value> { return make_path_module(rt); }},
     {"process", [](Runtime& rt) { return global_named(rt, "process"); }},
     {"perf_hooks",

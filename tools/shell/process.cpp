@@ -122,6 +122,7 @@ void install_process(Runtime& rt, std::span<const std::string> argv) {
   Array* arguments = make_array(rt);
   for (const std::string& argument : argv) push_dense_element(rt, arguments, text_value(rt, argument));
   put(rt, process, "argv", arguments);
+  put(rt, process, "execArgv", make_array(rt));
 
   NativeFunction* timer = make_function(rt, "hrtime", hrtime, 1);
   put(rt, timer, "bigint", make_function(rt, "bigint", hrtime_bigint, 0));

@@ -22,8 +22,8 @@ class BlameTest(WorkbenchTest):
         lines = VICTIM.read_text().splitlines()
         line = next(number for number, text in enumerate(lines, 1) if text.endswith(f"// {name}"))
         self.assertIn(symptom, report)
-        self.assertRegex(report, rf"function: {function}, in \w+ code\n +pass: +{name}\n +rewrite: +rewrite {operation}\n"
-                                 rf" +source: .*victim.js:{line}:")
+        self.assertRegex(report, rf"function: {function}, (inlined in .*, )?in \w+ code\n +pass: +{name}\n"
+                                 rf" +rewrite: +rewrite {operation}\n +source: .*victim.js:{line}:")
         self.assertRegex(report, rf"(?m)^- .* = {operation}\b")
         return report
 

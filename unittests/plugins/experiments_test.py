@@ -65,7 +65,7 @@ class ExperimentTest(WorkbenchTest):
         longer = self.counts(*QUICK, "--disable-pass=inline", self.write("sum.js", SUM + "sum(1000);"))
         self.assertLess(usual["allocations"] + 500, kept["allocations"])
         self.assertEqual(longer["allocations"] - called["allocations"], 1000)
-        self.assertEqual(longer["calls"] - called["calls"], 1000)
+        self.assertEqual(longer["calls"] - called["calls"], 1 + 1000)
         probe = "const x = (o) => o.x; x({ x: 1 }); x({ x: 2 });"
         self.assertEqual(self.counts("-e", probe + "x({ y: 1, x: 1 })")["cache_misses"] - self.counts("-e", probe)["cache_misses"], 1)
 

@@ -14,3 +14,4 @@ console.log(path.parse('/home/x.tar.gz'), path.format({ dir: 'a', name: 'b', ext
 // expect:   ext: '.gz',
 // expect:   name: 'x.tar'
 // expect: } a/b.c
+console.log(JSON.stringify(require("os").EOL), require("node:os").platform()); // expect: "\n" linux

@@ -53,3 +53,37 @@ compare((items) => items.map((item) => item.weight()), () => [family()],
 compare((x) => { const box = { inner: [x] }; return Array.isArray(box.inner); }, () => [1]);
 
 print(comparisons); // expect: 14
+
+// A site with a few targets inlines each, and survives one more.
+function applyAll(f, n) { let total = 0; for (let i = 0; i < n; i++) total += f(i); return total; }
+const adder = (k) => (x) => x + k;
+const targets = [adder(1), (x) => x * 2, adder(3), (x) => -x];
+for (let i = 0; i < 200; i++) applyAll(targets[i % 4], 3);
+%OptimizeFunctionOnNextCall(applyAll);
+print(targets.map((f) => applyAll(f, 4)), applyAll(Math.sqrt, 2), applyAll((x) => x + 0.5, 2)); // expect: 10,12,18,-6 1 2
+
+// A for-in loop whose object changes under it.
+function visit(object, change) {
+  let seen = "";
+  for (const key in object) { seen += key + object[key] + object.hasOwnProperty(key); change(object); }
+  return seen;
+}
+const keep = () => {};
+for (let i = 0; i < 5; i++) visit({ a: 1, b: 2 }, keep);
+%OptimizeFunctionOnNextCall(visit);
+print(visit({ a: 1, b: 2 }, keep), visit({ a: 1, b: 2, c: 3 }, (o) => { o.c++; delete o.b; })); // expect: a1trueb2true a1truec4true
+print(visit({ get a() { return 5; }, __proto__: { z: 0 } }, keep), visit([7], keep)); // expect: a5truez0false 07true
+
+// Strings in order, against one character and against more.
+const classify = (s, t) => `${s < "b"} ${"b" <= s} ${s > t} ${t[0] >= "b"}`;
+for (let i = 0; i < 5; i++) classify("a", "c");
+%OptimizeFunctionOnNextCall(classify);
+print(classify("b", "b"), classify("", "a"), classify("ba", "b")); // expect: false true false true true false false false false true true true
+
+// instanceof with a built-in constructor, which then gets a rule of its own.
+const isMap = (value) => value instanceof Map;
+for (let i = 0; i < 5; i++) isMap(new Map());
+%OptimizeFunctionOnNextCall(isMap);
+print(isMap(new (class extends Map {})()), isMap([]), isMap(1)); // expect: true false false
+Object.defineProperty(Map, Symbol.hasInstance, { value: (value) => value === 1 });
+print(isMap(new Map()), isMap(1)); // expect: false true

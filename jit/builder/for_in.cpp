@@ -1,0 +1,34 @@
+// A for-in loop over an object that keeps its shape needs no lookups.
+#include "jit/builder/builder.h"
+
+namespace shoal::jit {
+
+Node* Builder::next_for_in(Node* state, const std::function<Node*()>& in_full) {
+  state = a_.narrow(state, types::kInternal);
+  const auto fixed = [&](size_t offset, TypeSet type) {
+    return a_.load(state, heap_.immutable("for-in", offset), type);
+  };
+  const ir::Access next_index = heap_.field("for-in index", offsetof(ForInState, next_index));
+  Node* index = a_.add(Op::UnboxInt32, {a_.load(state, next_index, types::kInt32)});
+  Node* keys = fixed(offsetof(ForInState, keys), types::kInternal);
+  const auto step = [&] {
+    Node* checked = a_.narrow(index, ir::Range{0, INT32_MAX - 1});
+    store(state, nullptr, next_index, box(a_.add(Op::Add, {checked, a_.int32(1)}, ir::kNeverWraps)));
+    return a_.load(keys, checked, heap_.immutable("for-in keys", sizeof(ValueArray)), types::kString);
+  };
+  const auto if_any_is_left = [&] {
+    Node* shape = a_.load(fixed(offsetof(ForInState, object), types::kObject), ir::kShapeAccess);
+    Node* expected = fixed(offsetof(ForInState, shape_id), types::kInt32 | types::kHole);
+    return choose(a_.add(Op::Equal, {box(shape), expected}), step, in_full, 0.9);
+  };
+  Node* key = choose(
+      a_.add(Op::Less, {index, a_.load(keys, heap_.capacity())}), if_any_is_left, [&] { return undefined(); }, 0.8);
+  return a_.narrow(key, types::kString | types::kUndefined);
+}
+
+Node* Builder::load_in_for_in(const std::vector<Node*>& arguments, const std::function<Node*()>& in_full) {
+  Node* value = call_leaf(HELPER(helpers::load_in_for_in), arguments, types::kValue | types::kHole);
+  return choose(a_.is(value, types::kHole), in_full, [&] { return assume_type(value, types::kValue); }, 0.1);
+}
+
+}  // namespace shoal::jit

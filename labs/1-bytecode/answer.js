@@ -1,0 +1,6 @@
+function mystery(items, limit) {
+  let total = 0;
+  return total + limit;
+}
+
+mystery([], 0);

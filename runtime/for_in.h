@@ -1,0 +1,23 @@
+// What a for-in loop keeps between its iterations.
+#pragma once
+
+#include "runtime/object.h"
+
+namespace shoal {
+
+struct ForInState : Cell {
+  static constexpr CellKind kKind = CellKind::Record;
+
+  bool has_kept_its_shape() const { return Value::number(object->shape_id) == shape_id; }
+  // `base[key]`, if those are the loop's object and its current key, and reading runs no code. Else the hole.
+  Value current_value(Value base, Value key) const;
+
+  Object* object;
+  ValueArray* keys;
+  Value next_index;
+  // The id of the object's shape if key i is that shape's property i, and the shape to keep the id in use.
+  Value shape_id;
+  Shape* shape;
+};
+
+}  // namespace shoal
