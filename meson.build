@@ -10,6 +10,7 @@ project(
     'warning_level=2',
     'werror=true',
     'b_ndebug=if-release',
+    'pkgconfig.relocatable=true',
   ],
 )
 
@@ -65,7 +66,7 @@ shoal_bench = custom_target(
   install: true,
   install_dir: get_option('bindir'),
 )
-alias_target('commands', shoal, shoal_opt, shoal_blame, shoal_bench, plugin_lib)
+alias_target('commands', shoal, shoal_opt, shoal_blame, shoal_bench, plugin_lib, embed_lib)
 
 subdir('unittests')
 subdir('bench')

@@ -15,6 +15,7 @@ base_lib = static_library(
     'arithmetic.cpp',
     'check.cpp',
     'number_conversion.cpp',
+    'output_file.cpp',
     'processors.cpp',
     'type_set.cpp',
     'unicode.cpp',

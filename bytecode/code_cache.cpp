@@ -9,6 +9,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "base/output_file.h"
 #include "bytecode/serialization.h"
 
 namespace shoal::bytecode {
@@ -64,22 +65,6 @@ size_t count_compiled(const FunctionDescription& function) {
 
 using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
-bool write_whole(const std::string& path, const Header& header, std::string_view payload) {
-  std::string temporary = path + ".XXXXXX";
-  const int descriptor = mkstemp(temporary.data());
-  if (descriptor < 0) return false;
-  File file(fdopen(descriptor, "wb"), std::fclose);
-  if (file && std::fwrite(&header, sizeof header, 1, file.get()) == 1 &&
-      std::fwrite(payload.data(), payload.size(), 1, file.get()) == 1 && std::fflush(file.get()) == 0 &&
-      std::rename(temporary.c_str(), path.c_str()) == 0) {
-    return true;
-  }
-  const int cause = errno;
-  std::remove(temporary.c_str());
-  errno = cause;
-  return false;
-}
-
 }  // namespace
 
 tl::expected<std::unique_ptr<CodeCache>, std::string> CodeCache::open(std::string folder) {
@@ -132,8 +117,8 @@ tl::expected<void, std::string> CodeCache::flush() {
     const size_t compiled = count_compiled(*entry.function);
     if (std::exchange(entry.stored_functions, compiled) == compiled) continue;
     const std::string payload = serialize(*entry.function);
-    if (write_whole(path_of(entry.key), header_for(entry.key, payload), payload)) continue;
-    return tl::make_unexpected(fmt::format("cannot write to the code cache '{}': {}", folder_, std::strerror(errno)));
+    const Header header = header_for(entry.key, payload);
+    TRY(write_whole(path_of(entry.key), std::string(reinterpret_cast<const char*>(&header), sizeof header) + payload));
   }
   return {};
 }

@@ -1,9 +1,7 @@
 #include "jit/ir_dump.h"
 
-#include <cstring>
-#include <fstream>
-
 #include "base/event_log.h"
+#include "base/output_file.h"
 #include "ir/printer.h"
 
 namespace shoal::jit {
@@ -41,14 +39,8 @@ void dump_graphs_of(CompileJob& job, const Experiment& experiment) {
         const std::string path =
             fmt::format("{}/{:04}-{:02}-{}-{}-{}.ir", *experiment.dump_folder, serial, stage.step,
                         as_part_of_a_file_name(stage.graph.inlinings[0].name), name_of(tier), stage.pass);
-        // The process may end while a background thread is here, so a file gets its name only once it is whole.
-        const std::string partial = path + ".partial";
-        const std::string text = print(stage.graph, ir::Origins::Shown);
-        std::ofstream file(partial);
-        file << text;
-        file.close();
-        if (!file || std::rename(partial.c_str(), path.c_str()) != 0)
-          experiment.fail(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
+        if (const auto written = write_whole(path, print(stage.graph, ir::Origins::Shown)); !written)
+          experiment.fail(written.error());
       });
 }
 

@@ -5,6 +5,7 @@
   test [NAME...]    run every test that needs no outside suite, or the named Meson tests
   lint [FILE...]    check formatting, lints and layering
   test262 [PATH...] run the conformance suite; see ./dev test262 --help
+  package [FOLDER]  make a Debian package, by default in build/
 """
 
 import os
@@ -14,6 +15,7 @@ from collections.abc import Callable
 from xml.etree import ElementTree
 
 import lint
+import package
 import project
 import test262
 
@@ -53,6 +55,7 @@ COMMANDS: dict[str, Callable[[list[str]], int]] = {
     "test": test,
     "lint": lint.main,
     "test262": test262.main,
+    "package": package.main,
 }
 
 

@@ -95,20 +95,34 @@ def tidy_all(files: list[Path]) -> bool:
         return all(list(pool.map(lambda source: tidy(source, commands[source]), sources))) and is_complete
 
 
-def lint_page(files: list[Path]) -> bool:
-    """The type checker, ESLint and Prettier, on the explorer's page and its tests."""
-    if not any(path.is_relative_to(folder) for path in files for folder in (PAGE, PAGE_TESTS)):
+def is_web_source(path: Path) -> bool:
+    """Other JavaScript is input for the engine."""
+    is_script_of_tool = path.is_relative_to("tools") and path.suffix in (".js", ".ts")
+    return is_script_of_tool or path.is_relative_to(PAGE) or path.match(f"{PAGE_TESTS}/*.cjs")
+
+
+def lint_scripts(files: list[Path]) -> bool:
+    """The type checker, ESLint and Prettier, on the explorer's page, its tests and the commands' own scripts."""
+    if not any(map(is_web_source, files)):
         return True
     if not npm_packages.install(ROOT / PAGE, ROOT / PAGE, []):
         return False
     tools = PAGE / "node_modules" / ".bin"
-    sources = [path for path in project_files() if path.is_relative_to(PAGE) or path.match(f"{PAGE_TESTS}/*.cjs")]
-    scripts = [path for path in sources if path.suffix in (".ts", ".tsx", ".mjs", ".cjs")]
+    sources = list(filter(is_web_source, project_files()))
+    scripts = [path for path in sources if path.suffix in (".ts", ".tsx", ".js", ".mjs", ".cjs") and ".d" not in path.suffixes]
     return all([
-        passes([f"{tools}/tsc", "--project"], [PAGE]),
+        *(passes([f"{tools}/tsc", "--project"], [folder]) for folder in (PAGE, Path("tools"))),
         passes([f"{tools}/eslint", "--max-warnings=0", f"--config={PAGE}/eslint.config.mjs"], scripts),
         passes([f"{tools}/prettier", "--check", "--log-level=warn", f"--config={PAGE}/package.json"], sources),
     ])
+
+
+def check_types(files: list[Path]) -> bool:
+    """Tests need only the linter. The graders share a name, so each is checked alone."""
+    graders = [path for path in files if path.name == "grader.py"]
+    rest = [path for path in files if path not in graders and not path.is_relative_to("unittests")]
+    command = ["mypy", "--strict", "--no-error-summary", f"--cache-dir={BUILD / 'mypy'}"]
+    return all([passes(command, group) for group in [rest, *([path, Path("labs/grading.py")] for path in graders)]])
 
 
 def select(arguments: list[str]) -> list[Path]:
@@ -133,9 +147,9 @@ def main(arguments: list[str]) -> int:
         "layering": not faults,
         "clang-format": passes(["clang-format-22", "--dry-run", "--Werror"], cpp),
         "flake8": passes(["flake8"], python),
-        "mypy": passes(["mypy", "--strict", "--no-error-summary", f"--cache-dir={BUILD / 'mypy'}"], python),
+        "mypy": check_types(python),
         "shellcheck": passes(["shellcheck"], [path for path in files if is_script_for(b"(ba)?sh", path)]),
-        "page": lint_page(files),
+        "scripts": lint_scripts(files),
         "clang-tidy": tidy_all(cpp),
     }
     failed = [name for name, ok in results.items() if not ok]

@@ -26,7 +26,7 @@ test(
 )
 subdir('plugins')
 
-foreach name : ['bench', 'docs', 'labs']
-  script = files(name / name + '_test.py')
-  test(name, python, args: ['-B', script, meson.project_build_root()], protocol: 'tap', timeout: 900)
+foreach script : ['bench/bench', 'docs/docs', 'labs/labs', 'shell/endings', 'shell/installed', 'shell/limits']
+  arguments = ['-B', files(script + '_test.py'), meson.project_build_root()]
+  test(script.split('/')[1], python, args: arguments, protocol: 'tap', timeout: 900)
 endforeach

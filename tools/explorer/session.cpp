@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <thread>
 
+#include "base/output_file.h"
 #include "ir/dot.h"
 #include "runtime/options.h"
 #include "runtime/reporting.h"
@@ -31,18 +32,6 @@ sigset_t awaited_signals() {
     if (sigaction(signal, nullptr, &action) == 0 && action.sa_handler != SIG_IGN) sigaddset(&signals, signal);
   }
   return signals;
-}
-
-std::string complaint(const std::string& path) { return "cannot write " + path + ": " + std::strerror(errno); }
-
-// A bad name should not come to light only after a long run, nor should an old file be lost before there is a new one.
-tl::expected<void, std::string> check_writable(const std::string& path) {
-  const bool existed = access(path.c_str(), F_OK) == 0;
-  std::FILE* file = std::fopen(path.c_str(), "a");
-  if (!file) return tl::make_unexpected(complaint(path));
-  std::fclose(file);
-  if (!existed) std::remove(path.c_str());
-  return {};
 }
 
 std::string file_name_for(std::string name) {
@@ -121,11 +110,10 @@ class RunningSession final : public Session {
   }
 
   void write(const std::string& path, std::string_view text) {
-    std::FILE* file = std::fopen(path.c_str(), "w");
-    const bool is_written = file && std::fwrite(text.data(), 1, text.size(), file) == text.size();
-    if (file && std::fclose(file) == 0 && is_written) return;
+    const auto written = write_whole(path, text);
+    if (written) return;
     has_failed_ = true;
-    std::fprintf(stderr, "shoal: %s\n", complaint(path).c_str());
+    std::fprintf(stderr, "shoal: %s\n", written.error().c_str());
   }
 
   Runtime& rt_;

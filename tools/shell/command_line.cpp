@@ -6,6 +6,8 @@
 #include <cstdio>
 #include <numeric>
 
+#include "jit/backend.h"
+#include "jit/modules.h"
 #include "tools/shell/files.h"
 
 namespace shoal::shell {
@@ -67,6 +69,10 @@ class Parser {
       return complain("unknown option " + rest[0] + "; the nearest is --" + nearest_option(rest[0]));
     }
     if (const auto ready = set_up_experiment(command_.experiment, options_); !ready) return complain(ready.error());
+    if (names_llvm_ && options_.uses(Tier::Llvm)) {
+      if (const auto loaded = jit::load_from_module("llvm", jit::kMakeBackendSymbol); !loaded)
+        return complain("the llvm tier cannot be loaded: " + loaded.error());
+    }
     if (command_.experiment.lists_passes) {
       std::fputs(list_passes(options_).c_str(), stdout);
       return tl::make_unexpected(0);
@@ -173,11 +179,15 @@ class Parser {
   void add_tier_options() {
     group("Tiers");
     option("--max-tier", "TIER", "Go no higher than interpreter, baseline, quick or llvm",
-           [&](const std::string& name) { options_.max_tier = tier_in("--max-tier", name); });
+           [&](const std::string& name) {
+             options_.max_tier = tier_in("--max-tier", name);
+             names_llvm_ = name == "llvm";
+           });
     option("--tiers", "A,B", "Use only these tiers", [&](const std::string& list) {
       options_.tiers = {};
       for (const std::string& name : CLI::detail::split(list, ','))
         options_.tiers[static_cast<size_t>(tier_in("--tiers", name))] = true;
+      names_llvm_ |= options_.tiers[static_cast<size_t>(Tier::Llvm)];
       if (!options_.tiers[static_cast<size_t>(Tier::Interpreter)] &&
           !options_.tiers[static_cast<size_t>(Tier::Baseline)])
         throw CLI::ValidationError("--tiers", "the list must hold interpreter or baseline");
@@ -294,6 +304,7 @@ class Parser {
 
   CLI::App app_{"Shoal, a JavaScript engine.", "shoal"};
   Command command_;
+  bool names_llvm_ = false;
   Options& options_ = command_.shell.engine;
 };
 

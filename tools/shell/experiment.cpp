@@ -1,8 +1,5 @@
 #include "tools/shell/experiment.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <cstring>
 #include <filesystem>
 
@@ -55,24 +52,10 @@ Outcome make_dump_folder(const ExperimentOptions& wanted) {
                : Outcome();
 }
 
-// The file is opened now, so that a bad name does not come to light only after a long run, and emptied only at the end.
-Outcome write_at_exit(Shell& shell, const std::string& path, std::function<std::string()> text) {
-  const auto complaint = [path](int error) { return fmt::format("cannot write {}: {}", path, std::strerror(error)); };
-  const int file = path.empty() ? STDERR_FILENO : open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-  if (file < 0) return tl::make_unexpected(complaint(errno));
-  shell.before_exit.emplace_back([file, complaint, text = std::move(text)] {
-    const std::string bytes = text();
-    // It fails for a pipe or a terminal, which need none.
-    if (file != STDERR_FILENO) std::ignore = ftruncate(file, 0);
-    if (const int error = write_all(file, bytes)) plugins::end_process(complaint(error));
-  });
-  return {};
-}
-
 Outcome report_counts(Shell& shell, const std::string& path) {
   const auto misses = std::make_shared<uint64_t>();
   shell.events().listen<event::CacheMissed>([misses](const event::CacheMissed&) { ++*misses; });
-  return write_at_exit(shell, path, [&counts = shell.options.experiment->counts, misses, is_json = !path.empty()] {
+  return shell.write_at_exit(path, [&counts = shell.options.experiment->counts, misses, is_json = !path.empty()] {
     std::string text = is_json ? fmt::format("{{\n  \"version\": {}", kCountsVersion) : "";
     const auto add = [&](std::string_view name, uint64_t count) {
       text += is_json ? fmt::format(",\n  \"{}\": {}", name, count) : fmt::format("{:15}{}\n", name, count);
@@ -102,7 +85,7 @@ Outcome keep_feedback(Shell& shell, const ExperimentOptions& wanted) {
   });
   if (!wanted.feedback_to_save) return {};
   if (wanted.feedback_to_save->empty()) return tl::make_unexpected("--save-feedback needs the name of a file");
-  return write_at_exit(shell, *wanted.feedback_to_save, [keeper] { return print_feedback_file(keeper->save()); });
+  return shell.write_at_exit(*wanted.feedback_to_save, [keeper] { return print_feedback_file(keeper->save()); });
 }
 
 }  // namespace

@@ -71,16 +71,12 @@ Result<void> run_program(Shell& shell, const Command& command) {
   return shell.run_event_loop();
 }
 
-// The file is opened first, so that a bad name does not come to light only after a long run.
 void report_statistics_at_exit(Shell& shell, Statistics& statistics, const std::string& path) {
-  std::FILE* file = path.empty() ? stderr : std::fopen(path.c_str(), "w");
-  const auto complaint = [path] { return "cannot write " + path + ": " + std::strerror(errno); };
-  if (!file) fail(shell, kBadUsage, complaint());
+  const auto text = [&statistics, is_json = !path.empty()] {
+    return is_json ? statistics.to_json() : statistics.to_text();
+  };
+  if (const auto ready = shell.write_at_exit(path, text); !ready) fail(shell, kBadUsage, ready.error());
   statistics.listen_to(shell.events());
-  shell.before_exit.emplace_back([&shell, &statistics, file, complaint] {
-    const std::string text = file == stderr ? statistics.to_text() : statistics.to_json();
-    if (std::fputs(text.c_str(), file) == EOF || std::fflush(file) == EOF) fail(shell, 1, complaint());
-  });
 }
 
 // The cache only saves time, so failing to write it does not change the exit status.

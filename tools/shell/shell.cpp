@@ -8,6 +8,7 @@
 #include <cstring>
 #include <thread>
 
+#include "base/output_file.h"
 #include "builtins/builtins.h"
 #include "frontend/syntax_error.h"
 #include "runtime/function_info.h"
@@ -86,6 +87,18 @@ void Shell::report_exception(bool shows_source) {
   write(Stream::Error, text + (is_error && shows_source ? "" : "Uncaught ") + shown + "\n");
 }
 
+tl::expected<void, std::string> Shell::write_at_exit(const std::string& path, std::function<std::string()> text) {
+  if (!path.empty()) TRY(check_writable(path));
+  before_exit.emplace_back([this, path, text = std::move(text)] {
+    if (path.empty()) return write(Stream::Error, text());
+    const auto written = write_whole(path, text());
+    if (written) return;
+    write(Stream::Error, "shoal: " + written.error() + "\n");
+    exit(1);
+  });
+  return {};
+}
+
 // Tearing down the heap would only take time, and agents and compiler threads need not be waited for.
 void Shell::exit(int status) {
   exit_code = status;
@@ -94,6 +107,10 @@ void Shell::exit(int status) {
     const std::function<void()> hook = std::move(before_exit.back());
     before_exit.pop_back();
     hook();
+  }
+  if (std::fflush(stdout) != 0) {
+    std::fprintf(stderr, "shoal: cannot write to standard output: %s\n", std::strerror(errno));
+    status = 1;
   }
   std::fflush(nullptr);
   std::_Exit(status);

@@ -47,6 +47,8 @@ class Shell : public Engine {
   // Takes the pending exception, and shows it on standard error.
   void report_exception(bool shows_source = true);
 
+  // With no path, to standard error. Fails at once if the path will not do.
+  tl::expected<void, std::string> write_at_exit(const std::string& path, std::function<std::string()> text);
   [[noreturn]] void exit(int status);
   double milliseconds_running() const;
 

@@ -1,25 +1,26 @@
 // Runs one program on any engine's shell, and reports the time of each step. shoal-bench appends a call of `drive`.
 /* exported drive */
-/* global std, read, load, print, preciseTime, drainMicrotasks */
 
+/** @param {Job} job */
 function drive(job) {
   const hostRequire = typeof require === 'function' ? require : null;
   const hostProcess = globalThis.process;
   const say = typeof print === 'function' ? print : console.log;
-  const now = typeof preciseTime === 'function' ? () => preciseTime() * 1e3 : () => performance.now();
+  const now = typeof preciseTime === 'function' ? () => Number(preciseTime?.()) * 1e3 : () => performance.now();
+  /** @type {(path: string) => string} */
   const readText = hostRequire
     ? (path) => hostRequire('fs').readFileSync(path, 'utf8')
     : typeof std === 'object'
       ? std.loadFile
       : read;
-  const report = (message) => say(`\n${job.marker}${JSON.stringify(message)}`);
+  const report = (/** @type {object} */ message) => say(`\n${job.marker}${JSON.stringify(message)}`);
 
   // Lends each shell what scripts take for granted in the others.
   globalThis.print ??= say;
   globalThis.read ??= readText;
-  globalThis.console ??= { log: say, info: say, warn: say, error: say };
+  globalThis.console ??= /** @type {Console} */ ({ log: say, info: say, warn: say, error: say });
   globalThis.load ??=
-    typeof std === 'object' ? std.loadScript : (path) => hostRequire('vm').runInThisContext(readText(path), path);
+    typeof std === 'object' ? std.loadScript : (path) => hostRequire?.('vm').runInThisContext(readText(path), path);
 
   // A script that ends by exiting has only ended its step.
   const EXIT = Symbol('exit');
@@ -31,8 +32,9 @@ function drive(job) {
   // One CommonJS loader for all engines, so that they run the same code.
   const texts = new Map();
   const modules = new Map();
-  const folderOf = (path) => path.slice(0, path.lastIndexOf('/'));
+  const folderOf = (/** @type {string} */ path) => path.slice(0, path.lastIndexOf('/'));
 
+  /** @param {string} path @returns {string | undefined} */
   function textOf(path) {
     try {
       if (!texts.has(path)) texts.set(path, readText(path)?.replace(/^\uFEFF?(#!.*)?/, ''));
@@ -42,6 +44,7 @@ function drive(job) {
     return texts.get(path);
   }
 
+  /** @param {string} path @returns {string | undefined} */
   function fileAt(path) {
     const parts = [];
     for (const part of path.split('/')) {
@@ -56,32 +59,36 @@ function drive(job) {
     );
   }
 
+  /** @param {string} name @param {string} folder */
   function find(name, folder) {
     if (/^\.{0,2}\//.test(name)) return fileAt(name[0] === '/' ? name : `${folder}/${name}`);
     const places = [];
     for (let above = folder; above; above = folderOf(above)) places.push(`${above}/node_modules`);
-    return [...places, ...job.moduleFolders].reduce((found, place) => found ?? fileAt(`${place}/${name}`), undefined);
+    return [...places, ...job.moduleFolders].map((place) => fileAt(`${place}/${name}`)).find(Boolean);
   }
 
+  /** @param {string} folder */
   function requireFrom(folder) {
+    /** @param {string} name */
     function require(name) {
       const path = find(name, folder);
       if (!path && hostRequire) return hostRequire(name);
-      if (!path && /^(node:)?fs$/.test(name)) return { readFileSync: (file) => readText(file) };
+      if (!path && /^(node:)?fs$/.test(name)) return { readFileSync: (/** @type {string} */ file) => readText(file) };
       if (!path) throw new Error(`cannot find module '${name}'`);
       if (!modules.has(path)) {
-        modules.set(path, { exports: path.endsWith('.json') ? JSON.parse(textOf(path)) : {} });
+        modules.set(path, { exports: path.endsWith('.json') ? JSON.parse(texts.get(path)) : {} });
         if (!path.endsWith('.json')) bodyOf(path)(modules.get(path));
       }
       return modules.get(path).exports;
     }
-    require.resolve = (name) => find(name, folder);
+    require.resolve = (/** @type {string} */ name) => find(name, folder);
     return require;
   }
 
+  /** @param {string} path */
   function bodyOf(path) {
     const body = new Function('module', 'exports', 'require', '__filename', '__dirname', `{${textOf(path)}\n}`);
-    return (module) => {
+    return (/** @type {{exports: unknown}} */ module) => {
       const require = Object.assign(requireFrom(folderOf(path)), { main: path === job.path ? module : undefined });
       try {
         body.call(module.exports, module, module.exports, require, path, folderOf(path));
@@ -94,12 +101,15 @@ function drive(job) {
   // The promises that a script's body has left behind are part of its step.
   function settle() {
     if (typeof drainMicrotasks === 'function') drainMicrotasks();
-    return typeof setImmediate === 'function' ? new Promise((resolve) => setImmediate(resolve)) : undefined;
+    return globalThis.setImmediate && new Promise((resolve) => setImmediate?.(resolve));
   }
 
+  /** @type {number[]} */
   const ms = [];
+  /** @type {string[]} */
   const results = [];
 
+  /** @param {() => unknown} step */
   async function time(step) {
     const start = now();
     let result = step();
@@ -109,6 +119,7 @@ function drive(job) {
     if (ms.length === 1) report({ event: 'stepped' });
   }
 
+  /** @param {unknown} result */
   function describe(result) {
     try {
       return Object(result) === result ? JSON.stringify(result) : String(result);
@@ -117,6 +128,7 @@ function drive(job) {
     }
   }
 
+  /** @param {() => unknown} step */
   async function repeat(step) {
     const start = now();
     while (ms.length < job.leastSteps || (ms.length < job.mostSteps && now() - start < job.ms)) await time(step);
@@ -124,10 +136,12 @@ function drive(job) {
 
   // Gives what the script exports, and its body unless it is an ECMAScript module, which runs only once.
   async function start() {
+    /** @type {(module: {exports: unknown}) => void} */
     let body;
     try {
       body = bodyOf(job.path);
     } catch {
+      /** @type {any} */
       let namespace;
       await time(async () => void (namespace = await import(job.path)));
       return { exported: namespace.default ?? namespace };
@@ -162,7 +176,7 @@ function drive(job) {
 
   // Octane does its own timing, and gives a score.
   function runOctane() {
-    for (const name of ['require', 'module', 'exports']) delete globalThis[name];
+    for (const name of ['require', 'module', 'exports']) Reflect.deleteProperty(globalThis, name);
     for (const path of job.files) globalThis.load(path);
     globalThis.BenchmarkSuite.RunSuites({
       NotifyResult: (_, score) => void (ms[0] ??= 1e6 / score),
@@ -172,7 +186,7 @@ function drive(job) {
     });
   }
 
-  const run = { awfy: runAreWeFastYet, octane: runOctane }[job.kind] ?? runScript;
+  const run = { script: runScript, list: runScript, awfy: runAreWeFastYet, octane: runOctane }[job.kind];
   (async () => run())().then(
     (answer) => report({ event: 'done', ms, results, ...answer }),
     (error) => report({ event: 'failed', error: String(error) }),

@@ -2,7 +2,10 @@ import javascript from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import typescript from 'typescript-eslint';
 
-export default defineConfig(javascript.configs.recommended, {
+// The type checker knows which globals these have.
+const scriptsOfTools = { files: ['tools/**/*.js'], languageOptions: { sourceType: 'script' }, rules: { 'no-undef': 'off' } };
+
+export default defineConfig(javascript.configs.recommended, scriptsOfTools, {
   files: ['**/*.ts', '**/*.tsx'],
   extends: [typescript.configs.recommendedTypeChecked],
   languageOptions: { parserOptions: { projectService: true } },
