@@ -15,9 +15,11 @@ SHOAL_INLINE void note_callee(Runtime& rt, Value* registers, CallSite& site, Val
     site.record(rt, info_of(registers), callee.as<Callable>());
 }
 
-// `Array(n)` and `new Array(n)` learn what kind of elements to start with, as literals do. Null for any other call.
+// `Array()` and `Array(n)`, also with `new`, learn what kind of elements to start with, as literals do. Null for any
+// other call.
 [[gnu::noinline]] Array* try_to_create_array(Runtime& rt, Value* registers, CallSite& site, Value callee,
-                                             Value length) {
+                                             std::span<const Value> arguments) {
+  const Value length = arguments.empty() ? Value::int32(0) : arguments[0];
   const auto* native = callee.as<NativeFunction>();
   if (native->known != Known::ArrayConstructor || native->executable->realm != info_of(registers)->realm ||
       site.state != CallSite::State::OneTarget || !length.is_int32() ||
@@ -52,8 +54,8 @@ SLOW_PATH(create_this_slowly) {
     note_callee(rt, registers, site, REGISTER(callee));                                                               \
     auto* callee = REGISTER(callee).as<Callable>();                                                                   \
     const std::span<Value> arguments = values_in(registers, instruction.arguments);                                   \
-    if (callee->is<NativeFunction>() && arguments.size() == 1 && (may_create_array)) [[unlikely]] {                   \
-      if (Array* array = try_to_create_array(rt, registers, site, callee, arguments[0])) PRODUCE(array);              \
+    if (callee->is<NativeFunction>() && arguments.size() <= 1 && (may_create_array)) [[unlikely]] {                   \
+      if (Array* array = try_to_create_array(rt, registers, site, callee, arguments)) PRODUCE(array);                 \
     }                                                                                                                 \
     if (std::is_same_v<op::Name, op::CallProperty> && callee->is<NativeFunction>() &&                                 \
         has_stand_in(callee->as<NativeFunction>()->known)) [[unlikely]]                                               \

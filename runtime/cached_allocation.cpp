@@ -81,7 +81,8 @@ Array* create_array_literal(Runtime& rt, FunctionInfo* owner, LiteralSite& site,
 
 Array* create_array_of_length(Runtime& rt, CallSite& site, uint32_t length) {
   if (!site.allocation_site) site.allocation_site = make_allocation_site(rt);
-  Array* array = make_array(rt, learn_kind(rt, site.allocation_site, ElementsKind::HoleyInt32), length);
+  Array* array = make_array(
+      rt, learn_kind(rt, site.allocation_site, length ? ElementsKind::HoleyInt32 : ElementsKind::PackedInt32), length);
   array->length = length;
   array->allocation_site = site.allocation_site;
   return array;

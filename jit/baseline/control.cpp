@@ -231,7 +231,7 @@ void BaselineCompiler::emit_call(const auto& instruction, const asmjit::Operand&
     const bool may_call_array = so_far.state == CallSite::State::Uninitialized ||
                                 (so_far.target != nullptr && so_far.target->is<NativeFunction>() &&
                                  so_far.target->as<NativeFunction>()->known == Known::ArrayConstructor);
-    if (may_call_array && arguments.count == 1 && instruction.opcode != Opcode::CallProperty) {
+    if (may_call_array && arguments.count <= 1 && instruction.opcode != Opcode::CallProperty) {
       cmp(kind_of(rdi), static_cast<uint8_t>(CellKind::NativeFunction));
       je(slow);
     }

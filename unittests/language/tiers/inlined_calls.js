@@ -87,3 +87,8 @@ for (let i = 0; i < 5; i++) isMap(new Map());
 print(isMap(new (class extends Map {})()), isMap([]), isMap(1)); // expect: true false false
 Object.defineProperty(Map, Symbol.hasInstance, { value: (value) => value === 1 });
 print(isMap(new Map()), isMap(1)); // expect: false true
+
+// `new Array()` learns its kind of elements, as a literal does.
+const listOf = (item) => { const list = new Array(); list.push(item); return list; };
+const firstList = listOf("a");
+print(%HaveSameMap(listOf(1), firstList), listOf(1), listOf(0.5)); // expect: true 1 0.5
