@@ -53,8 +53,8 @@ class Pass:
 
     def changed_meaning(self, graph: str, inputs: list[list[str]]) -> str:
         for arguments in inputs:
-            before, after = (run("shoal-opt", "case.ir", *options, "--run", *arguments, files={"case.ir": graph}).stdout
-                             for options in ([], self.options))
+            before = run("shoal-opt", "case.ir", "--run", *arguments, files={"case.ir": graph}).stdout
+            after = run("shoal-opt", "case.ir", *self.options, "--run", *arguments, files={"case.ir": graph}).stdout
             if before != after:
                 return (f"with the arguments {' '.join(arguments)} it gives\n  {before.strip()}\n"
                         f"but after your pass\n  {after.strip()}")

@@ -109,7 +109,8 @@ def lint_scripts(files: list[Path]) -> bool:
         return False
     tools = PAGE / "node_modules" / ".bin"
     sources = list(filter(is_web_source, project_files()))
-    scripts = [path for path in sources if path.suffix in (".ts", ".tsx", ".js", ".mjs", ".cjs") and ".d" not in path.suffixes]
+    scripts = [path for path in sources
+               if path.suffix in (".ts", ".tsx", ".js", ".mjs", ".cjs") and ".d" not in path.suffixes]
     return all([
         *(passes([f"{tools}/tsc", "--project"], [folder]) for folder in (PAGE, Path("tools"))),
         passes([f"{tools}/eslint", "--max-warnings=0", f"--config={PAGE}/eslint.config.mjs"], scripts),

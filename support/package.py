@@ -10,8 +10,8 @@ from pathlib import Path
 import project
 
 # What shoal-bench needs, and what building a plugin or an embedding program does.
-RECOMMENDED = ("python3, time, clang-22, pkg-config, libasmjit-dev, libdouble-conversion-dev, libexpected-dev, libfmt-dev, "
-               "libgmp-dev, libicu-dev, libxxhash-dev")
+RECOMMENDED = ("python3, time, clang-22, pkg-config, libasmjit-dev, libdouble-conversion-dev, libexpected-dev, "
+               "libfmt-dev, libgmp-dev, libicu-dev, libxxhash-dev")
 
 
 def shared_libraries(folder: Path, files: list[Path]) -> str:

@@ -25,8 +25,8 @@ def nodes() -> str:
     text = """# Nodes
 
 Every operation of the graph, from [`ir/ops.def`](../ir/ops.def). `support/references.py` writes this page, and
-[ir.md](ir.md) explains placement. In the inputs, `int` is int32 or int64, `same` is the representation of the first input,
-and `...` repeats the last. An operation marked † is gone after `lower`.
+[ir.md](ir.md) explains placement. In the inputs, `int` is int32 or int64, `same` is the representation of the first
+input, and `...` repeats the last. An operation marked † is gone after `lower`.
 """
     table = (ROOT / "ir" / "ops.def").read_text().partition("#endif")[2]
     for group in table.split("\n\n"):

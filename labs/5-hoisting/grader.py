@@ -26,7 +26,7 @@ b3:
 OBJECT = "object = GuardType[object] value, inside else type"
 POINT = OBJECT + "; point = GuardShape[7] object, inside else shape"
 # Each with the loop's body, and the guards that must be left in it.
-CASES = {
+CASES: dict[str, tuple[str, list[str]]] = {
     "an invariant type": (OBJECT, []),
     "invariant bounds": ("first = GuardBounds 1, length, inside else bounds", []),
     "bounds on the counter": ("index = GuardBounds i, length, inside else bounds", ["GuardBounds"]),

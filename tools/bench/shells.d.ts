@@ -24,6 +24,9 @@ declare var preciseTime: (() => number) | undefined;
 declare var drainMicrotasks: (() => void) | undefined;
 declare var setImmediate: ((callback: (value?: unknown) => void) => void) | undefined;
 declare var BenchmarkSuite: {
-  RunSuites(runner: { NotifyResult(name: string, score: number): void; NotifyError(name: string, error: unknown): void }): void;
+  RunSuites(runner: {
+    NotifyResult(name: string, score: number): void;
+    NotifyError(name: string, error: unknown): void;
+  }): void;
 };
 declare function print(text: string): void;

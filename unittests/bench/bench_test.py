@@ -65,12 +65,14 @@ class CommandTest(WorkbenchTest):
         log = "require('fs').appendFileSync('calls', '%s ');"
         self.write("near.js", "module.exports = 7;")
         scripts = {
-            "whole.js": ("\ufeff#!/usr/bin/env shoal\r\nconst module = 1;" + log % "body" + "process.exit(0)", "body " * 3),
+            "whole.js": ("\ufeff#!/usr/bin/env shoal\r\nconst module = 1;" + log % "body" + "process.exit(0)",
+                         "body " * 3),
             "export.js": (log % "body" + "module.exports = () => {" + log % "step" + "return require('./near') }",
                           "body body step step step "),
             "suite.js": ("exports.a = () => {" + log % "set-up" + "return async () => {" + log % "step" + "} }",
                          "set-up step step step "),
-            "module.mjs": ("import fs from 'fs'; export default () => fs.appendFileSync('calls', 'step ')", "step " * 3),
+            "module.mjs": ("import fs from 'fs'; export default () => fs.appendFileSync('calls', 'step ')",
+                           "step " * 3),
         }
         for name, (source, calls) in scripts.items():
             self.bench(self.write(name, source), "--tiers=interpreter", "--rounds=1", "--steps=3")
@@ -92,7 +94,8 @@ class CommandTest(WorkbenchTest):
         self.assertRegex(report, r"fine\n  interpreter  1x")
 
     def test_outputs_are_compared(self) -> None:
-        for source in ("print(typeof gc)", "module.exports = () => typeof gc", "module.exports = () => print(typeof gc)"):
+        for source in ("print(typeof gc)", "module.exports = () => typeof gc",
+                       "module.exports = () => print(typeof gc)"):
             report = self.bench(self.write("a.js", source), "--config=gc=--expose-gc", *BRIEF, status=1)
             self.assertIn("the output of a differs between shoal and gc", report)
         self.assertIn("varies by itself", self.bench(self.write("a.js", "print(Math.random())"), *PAIR))
@@ -103,7 +106,8 @@ class CommandTest(WorkbenchTest):
         self.assertNotIn("<b>", page := (self.folder / "out.html").read_text())
         self.assertEqual(page.count("<polyline"), 2)
         rows = list(csv.reader((self.folder / "out.csv").read_text().splitlines()))
-        self.assertEqual([row[:2] for row in rows[1:]], [[f"'{name[:-3]}", tier] for tier in ("interpreter", "baseline")])
+        self.assertEqual([row[:2] for row in rows[1:]],
+                         [[f"'{name[:-3]}", tier] for tier in ("interpreter", "baseline")])
 
     def test_shards_merge_into_the_whole(self) -> None:
         study = [self.write("a.js", "1"), self.write("b.js", "2"), *PAIR]

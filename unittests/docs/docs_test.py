@@ -5,7 +5,8 @@
     ```LANGUAGE file=NAME  a file that later commands use
 
 An example's opening comment is like a console block. `…` stands for any text, and addresses may differ.
-The commands of a page share one shell, in a folder that looks like the checkout. The build folder is the first argument.
+The commands of a page share one shell, in a folder that looks like the checkout. The first argument is the build
+folder, and any others pick pages by parts of their names.
 """
 
 import os
@@ -52,7 +53,8 @@ def steps_of(page: Path) -> list[Step]:
     if page.suffix == ".js":
         comment = re.sub(r"^// ?", "", text.partition("\n\n")[0] + "\n", flags=re.MULTILINE)
         return list(steps_in("console", comment)) or [Step("echo 'an example needs a command'; false", None)]
-    return [step for block in re.findall(r"^```(.*)\n((?:.*\n)*?)```$", text, re.MULTILINE) for step in steps_in(*block)]
+    return [step for block in re.findall(r"^```(.*)\n((?:.*\n)*?)```$", text, re.MULTILINE)
+            for step in steps_in(*block)]
 
 
 def missing_line(shown: list[str], output: str) -> str:
@@ -96,11 +98,13 @@ def broken_links(page: Path) -> str:
 
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
     return "\n".join(f"{name}#{anchor}" for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose)
-                     if not (path := page.parent / (name or page.name)).exists() or anchor and anchor not in anchors(path))
+                     if not (path := page.parent / (name or page.name)).exists()
+                     or anchor and anchor not in anchors(path))
 
 
 def results() -> Iterator[tuple[str, str]]:
-    pages = sorted(page for pattern in ("*.md", "docs/*.md", "labs/**/*.md", "examples/*.*") for page in ROOT.glob(pattern))
+    pages = sorted(page for pattern in ("*.md", "docs/*.md", "labs/**/*.md", "examples/*.*")
+                   for page in ROOT.glob(pattern))
     for page in pages:
         name = str(page.relative_to(ROOT))
         if any(part in name for part in sys.argv[2:] or [""]):

@@ -67,7 +67,8 @@ class ExperimentTest(WorkbenchTest):
         self.assertEqual(longer["allocations"] - called["allocations"], 1000)
         self.assertEqual(longer["calls"] - called["calls"], 1 + 1000)
         probe = "const x = (o) => o.x; x({ x: 1 }); x({ x: 2 });"
-        self.assertEqual(self.counts("-e", probe + "x({ y: 1, x: 1 })")["cache_misses"] - self.counts("-e", probe)["cache_misses"], 1)
+        before, after = (self.counts("-e", probe + more)["cache_misses"] for more in ("", "x({ y: 1, x: 1 })"))
+        self.assertEqual(after - before, 1)
 
     def test_remarks_say_where_and_why(self) -> None:
         remarks = self.command("shoal", *LLVM, "--remarks", self.write("a.js", REMARKS)).stderr
@@ -92,14 +93,18 @@ class ExperimentTest(WorkbenchTest):
         (dump,) = (self.folder / "a" / "b").glob("*-a-quick-build.ir")
         for passes in ("--passes=simplify", "--passes=llvm"):
             self.assertEqual(self.command("shoal-opt", dump, passes, "--run", "6", "-7").stdout, "return #-41\n")
-            self.assertRegex(self.command("shoal-opt", dump, passes, "--run", "65536", "65536").stdout, "^exit overflow")
+            self.assertRegex(self.command("shoal-opt", dump, passes, "--run", "65536", "65536").stdout,
+                             "^exit overflow")
 
     def test_a_bad_graph_or_run_is_located(self) -> None:
         head = 'ir 1\ngraph "f"\nb0:\n'
         for body, run, complaint in (("x = BoxInt32 2.0\nReturn x", [], r"f.ir:4: invalid graph: BoxInt32"),
-                                     ("x = Div 1, 0\ny = BoxInt32 x\nReturn y", ["--run"], "f.ir:4: Div is not defined"),
-                                     ("x = Parameter[0] : string\nReturn x", ["--run", "5"], "f.ir:4: Parameter gives #5")):
-            self.assertRegex(self.command("shoal-opt", self.write("f.ir", head + body), *run, status=1).stderr, complaint)
+                                     ("x = Div 1, 0\ny = BoxInt32 x\nReturn y", ["--run"],
+                                      "f.ir:4: Div is not defined"),
+                                     ("x = Parameter[0] : string\nReturn x", ["--run", "5"],
+                                      "f.ir:4: Parameter gives #5")):
+            self.assertRegex(self.command("shoal-opt", self.write("f.ir", head + body), *run, status=1).stderr,
+                             complaint)
         self.assertIn("column 2", self.command("shoal-opt", "f.ir", "--run", "{x}", status=2).stderr)
 
     def test_saved_feedback_spares_the_warm_up_and_the_deoptimization(self) -> None:
@@ -122,13 +127,16 @@ class ExperimentTest(WorkbenchTest):
             text = (self.folder / "f.json").read_text()
             for feedback in (text, text.replace("int32", "string").replace('"shapes"', '"saw hole"')):
                 self.write("f.json", "\ufeff" + feedback.replace("\n", "\r\n"))
-                self.assertEqual(self.command("shoal", *QUICK, "--verify", "--load-feedback=f.json", program).stdout, expected)
+                self.assertEqual(self.command("shoal", *QUICK, "--verify", "--load-feedback=f.json", program).stdout,
+                                 expected)
 
     def test_bad_feedback(self) -> None:
         head = '{"format": "shoal feedback", "version": '
-        for text, complaint in (("{", "cut short"), ("[]", "not written by"), (head + '2, "functions": []}', "up to version 1"),
+        for text, complaint in (("{", "cut short"), ("[]", "not written by"),
+                                (head + '2, "functions": []}', "up to version 1"),
                                 (head + '1, "functions": [5]}', "in function 1")):
-            self.assertIn(complaint, self.command("shoal", f"--load-feedback={self.write('f.json', text)}", status=2).stderr)
+            self.assertIn(complaint,
+                          self.command("shoal", f"--load-feedback={self.write('f.json', text)}", status=2).stderr)
         self.write("f.json", head + '1, "functions": []}')
         self.assertIn("no function that ran", self.command("shoal", "--load-feedback=f.json", "-e", "1").stderr)
 

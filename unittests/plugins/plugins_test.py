@@ -33,7 +33,8 @@ b2:
 b3:
   Return o
 """
-CALLS = "function cursed(x) { return x + 1; } function chosen(x) { return %s(x); } for (let i = 0; i < 200; i++) chosen(i);"
+CALLS = ("function cursed(x) { return x + 1; } function chosen(x) { return %s(x); }"
+         "for (let i = 0; i < 200; i++) chosen(i);")
 
 
 class PluginTest(WorkbenchTest):
@@ -51,7 +52,8 @@ class PluginTest(WorkbenchTest):
         self.check_example(EXAMPLES / "zero_signs.js")
 
     def test_the_example_in_cpp_builds_against_an_installed_shoal(self) -> None:
-        subprocess.run(["meson", "install", "-C", BUILD, "--no-rebuild", "--quiet", "--destdir", self.folder], check=True)
+        subprocess.run(["meson", "install", "-C", BUILD, "--no-rebuild", "--quiet", "--destdir", self.folder],
+                       check=True)
         description = next(self.folder.rglob("shoal-plugin.pc"))
         flags = subprocess.check_output(["pkg-config", f"--define-variable=prefix={description.parents[2]}", "--cflags",
                                          "--libs", "shoal-plugin"], text=True,
@@ -74,19 +76,23 @@ class PluginTest(WorkbenchTest):
             self.assertLess(len(text.splitlines()), 40)
 
     def script_pass(self, body: str, *options: str, status: int = 0) -> subprocess.CompletedProcess[str]:
-        self.write("p.js", f"definePlugin({{ version: 1, passes: [{{ name: 'p', parameters: {{ k: 1 }}, run(e) {{\n{body} }} }}] }})")
+        self.write("p.js", f"definePlugin({{ version: 1, passes: [{{ name: 'p', parameters: {{ k: 1 }},"
+                           f" run(e) {{\n{body} }} }}] }})")
         return self.command("shoal-opt", self.write("loop.ir", LOOP), "--load-pass=p.js", "--passes=p:k=5", *options,
                             status=status)
 
     def test_analyses(self) -> None:
         result = self.script_pass("""
             const [x, y, store] = e.blocks[2].nodes.filter((node) => node.effect !== 'none');
-            const [loop] = e.loops, [i] = loop.header.nodes, n = e.match(e.uses(i).find((u) => u.op === 'Less'), 'Less(_, n)').n;
+            const [loop] = e.loops, [i] = loop.header.nodes;
+            const n = e.match(e.uses(i).find((u) => u.op === 'Less'), 'Less(_, n)').n;
             print(e.mayAlias(x, store), e.mayAlias(y, store), e.mayChange(x, loop), e.mayChange(y, loop));
             print(e.dominates(i, x), e.dominates(store, x), e.isInvariant(n, loop), e.isInvariant(i, loop));
             print(n.type.range.max, `${n.type}`, x.inputs[0].type.is('cell'), i.inputs[0].value, e.parameter('k'));
-            print(loop.blocks.map((block) => block.index).join(), e.blocks[3].dominator === loop.header, loop.parent);""")
-        self.assertEqual(result.stderr, "true false true false\ntrue false true false\n9 raw int32 0 to 9 true 0 5\n1,2 true null\n")
+            print(loop.blocks.map((block) => block.index).join(),
+                  e.blocks[3].dominator === loop.header, loop.parent);""")
+        self.assertEqual(result.stderr,
+                         "true false true false\ntrue false true false\n9 raw int32 0 to 9 true 0 5\n1,2 true null\n")
 
     def test_editing_keeps_the_trace(self) -> None:
         body = """e.rewrite((node) => {
@@ -101,7 +107,8 @@ class PluginTest(WorkbenchTest):
         text = self.script_pass(body).stdout
         self.assertNotIn("Max", text)
         self.assertLess(text.index('Load[".y"'), text.index(": Loop"))
-        self.assertEqual(self.script_pass(body, "--run", "{7, +16=-5, +24=0}", "4").stdout, "write $0+16 = 3\nreturn $0\n")
+        self.assertEqual(self.script_pass(body, "--run", "{7, +16=-5, +24=0}", "4").stdout,
+                         "write $0+16 = 3\nreturn $0\n")
 
     def test_mistakes_in_javascript_name_the_plugin_and_the_node(self) -> None:
         for action, complaint in (
@@ -121,20 +128,23 @@ class PluginTest(WorkbenchTest):
                                 ("definePlugin({ version: 1, passes: [{ name: 'hoist', run() {} }] })", "is taken")):
             self.assertRegex(self.command("shoal", f"--load-pass={self.write('p.js', text)}", status=2).stderr,
                              f"cannot load the plugin p.js: .*{complaint}")
-        self.assertIn("UTF-16", self.command("shoal", f"--load-pass={self.write('p.js', '1', 'utf-16')}", status=2).stderr)
+        self.assertIn("UTF-16",
+                      self.command("shoal", f"--load-pass={self.write('p.js', '1', 'utf-16')}", status=2).stderr)
         self.assertIn("p.so", self.command("shoal", f"--load-pass={self.write('p.so', 'text')}", status=2).stderr)
 
     def test_mistakes_in_cpp_name_the_plugin_and_the_node(self) -> None:
         for name, complaint in (("throw-at-return", r"failed at Return \(node \d+\): it threw: no returns"),
                                 ("return-raw", r"left an invalid graph: Return \(node \d+\) wants value:tagged")):
-            result = self.command("shoal", FAULTY, "--predictable", f"--passes={name},lower", "-e", CALLS % "cursed", status=1)
+            result = self.command("shoal", FAULTY, "--predictable", f"--passes={name},lower", "-e", CALLS % "cursed",
+                                  status=1)
             self.assertRegex(result.stderr, f"compiling chosen: the pass {name} of .*libfaulty.so {complaint}")
 
     def test_policies(self) -> None:
         script = self.write("p.js", """definePlugin({ version: 1, tiering: (q) => q.function === 'chosen',
             inlining(q) { if (q.callee === 'cursed') throw Error('not that one'); return false; } })""")
         for plugin in (FAULTY, f"--load-pass={script}"):
-            options = [plugin, "--passes=inline,lower", "--predictable", "--max-tier=quick", "--trace-opt", "--remarks", "-e"]
+            options = [plugin, "--passes=inline,lower", "--predictable", "--max-tier=quick", "--trace-opt",
+                       "--remarks", "-e"]
             trace = self.command("shoal", *options, "function other(x) { return x; }" + CALLS % "other").stderr
             self.assertEqual(set(re.findall(r"compiled (\S+) .* with (\w+)", trace)),
                              {("chosen", "baseline"), ("chosen", "quick")})

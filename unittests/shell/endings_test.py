@@ -22,11 +22,13 @@ OUTPUTS = ["--stats", "--counts", "--save-feedback", "--explore", "--trace-event
 class EndingTest(WorkbenchTest):
     def start(self, *arguments: str, **settings: object) -> subprocess.Popen[str]:
         settings = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | settings
-        return self.enterContext(subprocess.Popen([BUILD / "shoal", *arguments], cwd=self.folder, text=True, **settings))
+        return self.enterContext(subprocess.Popen([BUILD / "shoal", *arguments], cwd=self.folder, text=True,
+                                                  **settings))
 
     def test_while_other_threads_are_at_work(self) -> None:
         self.command("shoal", "-e", BUSY.replace("END", "process.exit(7)"), status=7)
-        self.assertIn("Error: late", self.command("shoal", "-e", BUSY.replace("END", "throw Error('late')"), status=1).stderr)
+        self.assertIn("Error: late",
+                      self.command("shoal", "-e", BUSY.replace("END", "throw Error('late')"), status=1).stderr)
 
     def test_an_interrupt_leaves_an_old_file_as_it_was(self) -> None:
         process = self.start(f"--stats={self.write('out', 'old')}", "-e", BUSY.replace("END", ""),

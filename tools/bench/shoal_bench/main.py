@@ -73,7 +73,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 
 
 def check_outputs(options: argparse.Namespace) -> None:
-    for path in filter(None, [options.json, options.csv, options.html]):
+    for path in [each for each in (options.json, options.csv, options.html) if each]:
         if path.is_dir() or not os.access(path if path.exists() else path.resolve().parent, os.W_OK):
             raise UsageError(f"cannot write {path}")
         if path.resolve() in map(Path.resolve, options.files) and not (options.merge and path is options.json):

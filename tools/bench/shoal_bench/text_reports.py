@@ -57,7 +57,8 @@ def as_csv(summary: Summary) -> str:
     for rows in summary.rows.values():
         for row in rows:
             ratio = row.speed
-            speeds = [None] * 3 if not ratio else [ratio.value, ratio.low or None, ratio.high if ratio.low else None]
+            interval = (ratio.low, ratio.high) if ratio and ratio.low else (None, None)
+            speeds = [ratio.value if ratio else None, *interval]
             figures = ["" if value is None else f"{value:.5g}" for value in [*speeds, *row.figures.values()]]
             writer.writerow([text(row.program), text(row.configuration.name), *figures, row.tier(), row.course(),
                              text(row.error)])

@@ -3,7 +3,12 @@ import { defineConfig } from 'eslint/config';
 import typescript from 'typescript-eslint';
 
 // The type checker knows which globals these have.
-const scriptsOfTools = { files: ['tools/**/*.js'], languageOptions: { sourceType: 'script' }, rules: { 'no-undef': 'off' } };
+/** @type {import('eslint').Linter.Config} */
+const scriptsOfTools = {
+  files: ['tools/**/*.js'],
+  languageOptions: { sourceType: 'script' },
+  rules: { 'no-undef': 'off' },
+};
 
 export default defineConfig(javascript.configs.recommended, scriptsOfTools, {
   files: ['**/*.ts', '**/*.tsx'],
