@@ -207,6 +207,9 @@ class Evaluator final : Machine {
   uint64_t store(const Node* node, InputBits inputs) override {
     const uint64_t address = address_of(node, inputs);
     if (node->access().alias == AliasClass::Engine) return engine_state_[address] = inputs[1];
+    // Only `lower` has no alias class: it writes the header of a cell that it has folded behind another.
+    if (graph_.is_lowered && node->access().alias == AliasClass::None)
+      return current_->values[node->base()] = heap_.make_cell("", inputs[1] >> 32, inputs[1]);
     if (!heap_.contains(address, node->access().type)) return fault(node, "writes outside any cell");
     heap_.write(address, node->access().type, inputs[1]);
     return 0;

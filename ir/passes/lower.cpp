@@ -5,6 +5,8 @@
 //   v2 = UnboxInt32 v1            =>      Guard Not(Below v3, 0xfffe000000000000), s0
 //                                         v2 = Truncate v3
 //
+// Cells that are made one after another share one test of the nursery's limit.
+//
 // Narrowing nodes go too. Types that they proved stay on their users, so no rewrite may trust types after this.
 #include "base/boxing.h"
 #include "ir/effects.h"
@@ -15,11 +17,13 @@
 namespace shoal::ir {
 namespace {
 
+constexpr Access kHeader{0, AliasClass::None, MemoryType::Int64};
 constexpr Access kGcFlags{5, AliasClass::Engine, MemoryType::Uint8};
 constexpr Access kAllocationTop{0, AliasClass::Engine, MemoryType::Int64};
 constexpr Access kAllocationLimit{8, AliasClass::Engine, MemoryType::Int64};
 constexpr Access kStressCountdown{0, AliasClass::Engine, MemoryType::Int32};
 constexpr int32_t kNeedsBarrier = 1;
+constexpr double kMostFoldedWords = 1024;
 
 // Done in a vector register, since moving a double to a general one and back takes longer than most arithmetic.
 constexpr uint16_t kEncodeDouble = boxing::kDoubleOffset >> 48;
@@ -70,8 +74,9 @@ class Lowering {
     std::vector<std::pair<Node*, Node*>> replacements;
     for (const Block* block : schedule_.blocks()) {
       fresh_.clear();
+      fold_allocations(*block);
       rewrite_block(a_, *block, [&](Node* node) {
-        if (may_collect(node)) fresh_.clear();
+        if (may_collect(node) && !is_folded(node)) fresh_.clear();
         if (graph_.engine.stress_countdown && node->is_guard() && node->reason != ExitReason::Thrown)
           add_stress_guard(node);
         if (Node* lowered = lower(node)) replacements.emplace_back(node, lowered);
@@ -111,6 +116,28 @@ class Lowering {
       block->nodes = std::move(nodes);
     }
   }
+
+  // No collection or exit may come between them, since the heap must never see the room that is not filled yet.
+  void fold_allocations(const Block& block) {
+    const Node* first = nullptr;
+    for (const Node* node : block.nodes) {
+      if (!node->is(Op::New)) {
+        if (may_collect(node) || node->is_guard()) first = nullptr;
+        continue;
+      }
+      const Layout& layout = graph_.layout_of(node);
+      if (first && graph_.layout_of(first).is_pretenured == layout.is_pretenured &&
+          reserved_words_[first] + layout.words <= std::min(graph_.pass.parameter("folded-words"), kMostFoldedWords) &&
+          graph_.pass.may_rewrite(node, "fold")) {
+        graph_.pass.done(node->origin, "folded the allocation into the one before");
+        reserved_words_[first] += layout.words;
+      } else {
+        reserved_words_[first = node] = layout.words;
+      }
+    }
+  }
+
+  bool is_folded(const Node* node) const { return node->is(Op::New) && !reserved_words_.contains(node); }
 
   Node* bits(Node* value) { return a_.bitcast(value, Rep::Int64); }
   Node* as_value(Node* bits) { return a_.bitcast(bits, Rep::Tagged); }
@@ -173,7 +200,7 @@ class Lowering {
         fresh_.push_back(node);
         return allocate_with_fields(node);
       case Op::NewZeroed:
-        return allocate(a_.int32(0), node->payload(), input);
+        return allocate(header_for(a_.int32(0), node->payload(), input), input, false);
       case Op::Store:
         return store_with_barrier(node);
       default:
@@ -231,11 +258,15 @@ class Lowering {
                    a_.add(Op::CallLeaf, Rep::Int32, {target, number}, Leaf{.is_cold = true, .may_collect = false}));
   }
 
-  Node* allocate(Node* shape, uint64_t kind, Node* words, bool is_pretenured = false) {
-    const auto widen = [&](Node* value) { return a_.add(Op::ZeroExtend, Rep::Int64, {value}); };
+  Node* widen(Node* value) { return a_.add(Op::ZeroExtend, Rep::Int64, {value}); }
+
+  Node* header_for(Node* shape, uint64_t kind, Node* words) {
+    return a_.add(Op::Or, {a_.add(Op::Or, {widen(shape), a_.int64(kind << 32)}),
+                           a_.add(Op::ShiftLeft, {widen(words), a_.int64(48)})});
+  }
+
+  Node* allocate(Node* header, Node* words, bool is_pretenured) {
     Node* size = a_.add(Op::Mul, {widen(words), a_.int64(8)});
-    Node* header = a_.add(Op::Or, {a_.add(Op::Or, {widen(shape), a_.int64(kind << 32)}),
-                                   a_.add(Op::ShiftLeft, {widen(words), a_.int64(48)})});
     Node* buffer = is_pretenured ? a_.address(graph_.engine.pretenured_buffer, "pretenured buffer")
                                  : a_.address(graph_.engine.allocation_buffer, "allocation buffer");
     Node* top = a_.load(buffer, kAllocationTop);
@@ -245,7 +276,7 @@ class Lowering {
     Label done;
     a_.jump_if(a_.add(Op::Below, {a_.load(buffer, kAllocationLimit), end}), full, {}, kUnlikely);
     a_.store(buffer, kAllocationTop, end);
-    a_.store(top, {0, AliasClass::None, MemoryType::Int64}, header);
+    a_.store(top, kHeader, header);
     a_.jump(done, {as_value(top)});
     a_.bind(full);
     Node* target = is_pretenured ? a_.address(graph_.engine.allocate_pretenured, "allocate_pretenured")
@@ -255,8 +286,12 @@ class Lowering {
 
   Node* allocate_with_fields(const Node* cell) {
     const Layout& layout = graph_.layout_of(cell);
-    Node* result = allocate(cell->input(0), layout.kind, a_.int32(layout.words),
-                            layout.is_pretenured && graph_.engine.pretenured_buffer);
+    Node* header = header_for(cell->input(0), layout.kind, a_.int32(layout.words));
+    Node* result = is_folded(cell) ? as_value(after_last_cell_)
+                                   : allocate(header, a_.int32(reserved_words_[cell]),
+                                              layout.is_pretenured && graph_.engine.pretenured_buffer);
+    if (is_folded(cell)) a_.store(result, kHeader, header);
+    after_last_cell_ = a_.add(Op::Add, {bits(result), a_.int64(layout.words * sizeof(uint64_t))});
 
     // The heap hands out zeros.
     for (uint32_t i = 1; i < layout.fields.size(); ++i) {
@@ -298,6 +333,9 @@ class Lowering {
   NodeMap<bool> is_untrusted_;
   // The cells that no collection can have seen yet, and that need no barrier.
   std::vector<const Node*> fresh_;
+  // For each New that is not folded into another: its own words, and those of the ones that are folded into it.
+  std::map<const Node*, int32_t> reserved_words_;
+  Node* after_last_cell_ = nullptr;
 };
 
 }  // namespace

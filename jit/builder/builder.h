@@ -147,6 +147,7 @@ class Builder {
 
   // unrolling.cpp
   bool should_peel(const bytecode::Loop& loop);
+  bool should_unroll(const bytecode::Loop& loop);
 
   // paths.cpp
   void jump(Join& join, std::vector<Node*> values = {});
@@ -350,6 +351,7 @@ class Builder {
     std::vector<std::pair<uint32_t, Node*>> phis;
   };
   std::vector<OpenLoop> open_loops_;
+  const bytecode::Loop* peeled_loop_ = nullptr;  // While its first iteration is being built.
 };
 
 }  // namespace shoal::jit

@@ -1,5 +1,6 @@
 // Calls: finding the target, then inlining it or calling it as directly as possible.
 #include "base/event_log.h"
+#include "ir/pipeline.h"
 #include "jit/builder/builder.h"
 #include "runtime/errors.h"
 #include "runtime/stand_ins.h"
@@ -126,6 +127,10 @@ Node* Builder::call(const Call& call) {
   if (state == CallSite::State::OneTarget && may_guess(ExitReason::WrongTarget)) {
     expect_value(call.callee, call.site->target, ExitReason::WrongTarget);
     return call_value(call, call.site->target);
+  }
+  if (call.site && call.site->state == CallSite::State::Megamorphic && building_.request.inlining) {
+    const ir::PassScope scope(a_.graph(), *building_.request.inlining);
+    a_.graph().pass.missed(a_.origin, "did not inline the call: it has had too many targets");
   }
   if (state == CallSite::State::Uninitialized || state == CallSite::State::Megamorphic) return call_generic(call);
   std::vector<Function*> samples;

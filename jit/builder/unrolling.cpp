@@ -1,6 +1,9 @@
 // A loop that counts from one constant to another in a few steps is built once for each iteration, with no loop.
 //
 //   for (let k = 0; k < 3; k++) sum += a[i + k] * w[k];   =>   sum += a[i] * w[0]; sum += a[i + 1] * w[1]; ...
+//
+// Where hoisting has failed, a loop has only its first iteration built apart. Then the guards of the rest repeat those,
+// and go with no bet at all.
 #include "ir/pipeline.h"
 #include "jit/builder/builder.h"
 
@@ -58,13 +61,34 @@ bool calls_javascript(const FunctionInfo& function, bytecode::Instruction instru
 // Whether to build the next iteration apart from the rest of the loop.
 bool Builder::should_peel(const bytecode::Loop& loop) {
   if (!building_.request.unrolling || loop.resumes || !building_.prunes) return false;
+  const ir::PassScope scope(a_.graph(), *building_.request.unrolling);
+  if (std::exchange(peeled_loop_, nullptr) == &loop) return false;
+  if (should_unroll(loop)) return true;
+  if (FunctionRecord::of(building_.dependencies.functions[0]).hoisting_failures == 0) return false;
+
+  ir::RunningPass& pass = a_.graph().pass;
+  double size = 0;
+  for (bytecode::Instruction instruction(code_.instructions, loop.header); instruction.next() < loop.end;
+       instruction = {code_.instructions, instruction.next()}) {
+    if (++size > pass.parameter("peeled-size") || instruction.opcode() == Opcode::JumpLoop ||
+        calls_javascript(*function_, instruction))
+      return false;
+  }
+  if ((building_.unrolled_instructions += size) > kBudget * pass.parameter("size") ||
+      !pass.may_rewrite(a_.origin, "peel an iteration"))
+    return false;
+  pass.done(a_.origin, "peeled the first iteration off the loop");
+  peeled_loop_ = &loop;
+  return true;
+}
+
+bool Builder::should_unroll(const bytecode::Loop& loop) {
   const std::optional<CountedLoop> counted = as_counted(*function_, loop);
   if (!counted || !loop.assigned.contains(index_of(counted->counter))) return false;
   const Node* start = reg(counted->counter)->underlying();
   if (!(start->is(Op::BoxInt32) ? start->input(0) : start)->is_constant()) return false;
 
   ir::RunningPass& pass = a_.graph().pass;
-  const ir::PassScope scope(a_.graph(), *building_.request.unrolling);
   const double largest = pass.parameter("size");  // In instructions.
   double size = 0;
   double own_size = 0;

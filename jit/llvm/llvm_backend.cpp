@@ -21,7 +21,8 @@ namespace {
 // The graph's own passes have done most of the work, and each guard makes LLVM's slower.
 constexpr const char* kScalarPasses = "early-cse<memssa>,instcombine<no-verify-fixpoint>,jump-threading,simplifycfg,";
 constexpr const char* kLoopPasses =
-    "loop-mssa(loop-rotate,licm),simplifycfg,loop(indvars),gvn,instcombine<no-verify-fixpoint>,"
+    "loop-mssa(loop-rotate,licm,simple-loop-unswitch<nontrivial>),simplifycfg,loop(indvars),gvn,instcombine<no-verify-"
+    "fixpoint>,"
     "loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,";
 constexpr const char* kFinalPasses = "sink";
 

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from grading import Check, Pass
+from grading import LABS, Check, Pass, run
 
 INPUTS = [["3", "5", "{7, +16=9}"], ["5", "3", "{7, +16=9}"], ["2147483647", "1", "{7}"], ["1", "2147483647", "{7}"]]
 START = """
@@ -32,11 +32,15 @@ b3: Merge b1, b2
 CASES = {
     "a * b twice": ("x = Mul a, b; y = Mul a, b", "Mul", 1),
     "a * b and b * a": ("x = Mul a, b; y = Mul b, a", "Mul", 1),
-    "a - b and b - a": ("x = Sub a, b; y = Sub b, a", "", 0),
-    "a << b and b << a": ("x = ShiftLeft a, b; y = ShiftLeft b, a", "", 0),
+    **{f"{op} both ways round": (f"x = {op} a, b{rest}; y = {op} b, a{rest}", "", 0) for op, rest in (
+        ("Sub", ""), ("ShiftLeft", ""), ("CheckedSub", ", s else overflow"), ("GuardBounds", ", s else bounds"))},
+    "Less both ways round": ("more = Less b, a; x = Select a, b, less; y = Select a, b, more", "", 0),
     "twins of twins": ("m = Xor a, b; n = Xor b, a; x = Sub m, a; y = Sub n, a", "Sub", 1),
     "a guard twice, with other frame states":
         ("x = CheckedAdd a, b, s else overflow; y = CheckedAdd b, a, later else overflow", "CheckedAdd", 1),
+    "a guard before two paths, and again after them":
+        ("first = CheckedMul a, b, s else overflow"
+         + DIAMOND.format("Sub a, b", "CheckedMul a, b, later else overflow"), "CheckedMul", 1),
     "a guard on one path, and again after it":
         (DIAMOND.format("Sub a, b", "CheckedAdd a, b, later else overflow"), "", 0),
     "a guard on each of two paths": (DIAMOND.format("CheckedAdd a, b, later else overflow", "Sub a, b"), "", 0),
@@ -49,3 +53,7 @@ def checks(answer: Path) -> Iterator[Check]:
     number = Pass(answer, "number-values")
     for title, (nodes, operation, most) in CASES.items():
         yield number.check(title, START + "  " + nodes.strip().replace("; ", "\n  ") + END, INPUTS, operation, most)
+    program = LABS / "7-miscompile" / "program.js"
+    wanted = run("shoal", "--max-tier=interpreter", program).stdout
+    got = run("shoal", "--eager", f"--load-pass={answer}", program).stdout
+    yield "a whole program", "" if got == wanted else f"{program} prints {got.strip()}, not {wanted.strip()}"

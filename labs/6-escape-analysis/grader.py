@@ -14,6 +14,8 @@ START = """
 LOAD = 'x = Load[".x" +16] point'
 STORE = 'Store[".x" +16] point, b'
 ONE_PATH = f"Branch flag -> b1, b2\nb1:; {STORE}; Goto -> b3\nb2:; Goto -> b3\nb3: Merge b1, b2"
+LOOP = (f"Goto -> b1\nb1: Loop b0, b2; again = Phi true, false; {LOAD}; {STORE}; Branch again -> b2, b3"
+        "\nb2:; Goto -> b1\nb3:")
 # Each with its nodes, and whether the load must go.
 CASES = {
     "an object that is only read": (LOAD, True),
@@ -21,6 +23,14 @@ CASES = {
     "a store before the load": (f"{STORE}; {LOAD}", True),
     "a store after the load": (f"{LOAD}; {STORE}", True),
     "a store to another field": (f'Store[".y" +24] point, #9; {LOAD}', True),
+    "two stores before the load": (f'Store[".x" +16] point, #8; {STORE}; {LOAD}', True),
+    "a store to another object": (f'{STORE}; Store[".x" +16] box, #9; {LOAD}', True),
+    "an object that is stored into itself, and changed through that":
+        (f'Store[".y" +24] point, point; alias = Load[".y" +24] point : object; Store[".x" +16] alias, b; {LOAD}',
+         False),
+    "an object that is chosen, and changed through the choice":
+        (f'alias = Select point, box, flag : object; Store[".x" +16] alias, b; {LOAD}', False),
+    "a store after the load, in a loop": (LOOP, False),
     "a store on one of two paths": (f"{ONE_PATH}; {LOAD}", False),
     "an object that escapes into another, and is changed through it":
         (f'Store[".p" +16] box, point; alias = Load[".p" +16] box : object; Store[".x" +16] alias, b; {LOAD}', False),

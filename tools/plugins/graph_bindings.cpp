@@ -26,6 +26,7 @@ class Request {
   Result<Value> underlying() { return id(TRY(node(0))->underlying()); }
   Result<Value> inputs() { return ids(TRY(node(0))->inputs()); }
   Result<Value> uses() { return ids(editor_.uses(TRY(node(0)))); }
+  Result<Value> floats() { return Value::boolean(TRY(node(0))->placement() == ir::Placement::Floating); }
   Result<Value> is_guard() { return Value::boolean(TRY(node(0))->is_guard()); }
   Result<Value> may_run_early() { return Value::boolean(TRY(node(0))->hoisting != ir::Hoisting::Forbidden); }
   Result<Value> type_is() { return Value::boolean(TRY(node(0))->type.is(TRY(type_set(1)))); }
@@ -233,13 +234,13 @@ Result<Value> serve(Runtime& rt, const CallInfo& call) {
 
 #define ROW(method) shell::function_row(#method, serve<&Request::method>)
 constexpr shell::Row kRows[] = {
-    ROW(op),          ROW(rep),         ROW(reason),       ROW(payload),      ROW(type),          ROW(underlying),
-    ROW(inputs),      ROW(fields),      ROW(uses),         ROW(is_guard),     ROW(may_run_early), ROW(type_is),
-    ROW(type_may_be), ROW(effect),      ROW(range),        ROW(value),        ROW(nodes),         ROW(block_count),
-    ROW(block_of),    ROW(dominator),   ROW(predecessors), ROW(successors),   ROW(frequency),     ROW(loop_of),
-    ROW(parent_loop), ROW(loop_blocks), ROW(dominates),    ROW(is_invariant), ROW(may_change),    ROW(may_alias),
-    ROW(block_nodes), ROW(match),       ROW(removed),      ROW(rewrite),      ROW(emit),          ROW(choose),
-    ROW(before_loop), ROW(set_input),   ROW(name),         ROW(parameter),    ROW(remark),
+    ROW(op),          ROW(rep),         ROW(reason),      ROW(payload),      ROW(type),         ROW(underlying),
+    ROW(inputs),      ROW(fields),      ROW(floats),      ROW(uses),         ROW(is_guard),     ROW(may_run_early),
+    ROW(type_is),     ROW(type_may_be), ROW(effect),      ROW(range),        ROW(value),        ROW(nodes),
+    ROW(block_count), ROW(block_of),    ROW(dominator),   ROW(predecessors), ROW(successors),   ROW(frequency),
+    ROW(loop_of),     ROW(parent_loop), ROW(loop_blocks), ROW(dominates),    ROW(is_invariant), ROW(may_change),
+    ROW(may_alias),   ROW(block_nodes), ROW(match),       ROW(removed),      ROW(rewrite),      ROW(emit),
+    ROW(choose),      ROW(before_loop), ROW(set_input),   ROW(name),         ROW(parameter),    ROW(remark),
 };
 #undef ROW
 

@@ -56,6 +56,9 @@
     get underlying() {
       return nodes.of(host.underlying(this.id));
     }
+    get floats() {
+      return host.floats(this.id);
+    }
     get isGuard() {
       return host.is_guard(this.id);
     }

@@ -82,9 +82,9 @@ class Parser {
       if (rest[0] != "-") rest[0] = resolve_path(current_directory(), rest[0]);
     }
     explorer::Outputs& outputs = command_.outputs;
-    for (const auto& output : {outputs.page, outputs.trace_events, outputs.cpu_profile}) {
-      if (output && command_.file && real_path(*output) == real_path(*command_.file))
-        return complain(*output + " is the program, and would be overwritten");
+    for (const auto& output : {outputs.page, outputs.trace_events, outputs.cpu_profile, command_.statistics_file,
+                               command_.experiment.counts_file, command_.experiment.feedback_to_save}) {
+      if (output && is_program(*output)) return complain(*output + " is a program, and would be overwritten");
     }
     if (outputs.any()) outputs.arguments.assign(argv + 1, argv + argc);
     rest.insert(rest.begin(), argv[0]);
@@ -102,6 +102,14 @@ class Parser {
   static tl::unexpected<int> complain(const std::string& message) {
     std::fprintf(stderr, "shoal: %s\nRun shoal --help for the options.\n", message.c_str());
     return tl::make_unexpected(kBadUsage);
+  }
+
+  // An option that takes the next word may have taken the script's name.
+  bool is_program(const std::string& path) const {
+    const auto is_same = [&](const std::string& input) { return real_path(input) == real_path(path); };
+    return path.ends_with(".js") || path.ends_with(".mjs") || path.ends_with(".cjs") ||
+           (command_.file && is_same(*command_.file)) || std::ranges::any_of(command_.includes, is_same) ||
+           std::ranges::any_of(command_.experiment.plugins, is_same);
   }
 
   std::string nearest_option(std::string_view argument) {

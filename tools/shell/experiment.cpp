@@ -85,7 +85,12 @@ Outcome keep_feedback(Shell& shell, const ExperimentOptions& wanted) {
   });
   if (!wanted.feedback_to_save) return {};
   if (wanted.feedback_to_save->empty()) return tl::make_unexpected("--save-feedback needs the name of a file");
-  return shell.write_at_exit(*wanted.feedback_to_save, [keeper] { return print_feedback_file(keeper->save()); });
+  return shell.write_at_exit(*wanted.feedback_to_save, [keeper, path = *wanted.feedback_to_save] {
+    const std::vector<jit::SavedFunction> functions = keeper->save();
+    // As after a syntax error.
+    if (const auto old = functions.empty() && is_file(path) ? read_file(path) : tl::make_unexpected(0)) return *old;
+    return print_feedback_file(functions);
+  });
 }
 
 }  // namespace

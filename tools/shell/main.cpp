@@ -21,6 +21,8 @@ namespace {
 
 [[noreturn]] void fail(Shell& shell, int status, const std::string& message) {
   shell.write(Stream::Error, "shoal: " + message + "\n");
+  // What an earlier run wrote is worth more than the files of one that never started.
+  if (status == kBadUsage) std::_Exit(status);
   shell.exit(status);
 }
 
@@ -46,7 +48,10 @@ Result<void> run_module(Shell& shell, Source source) {
 }
 
 Result<void> run_program(Shell& shell, const Command& command) {
-  for (const std::string& file : command.includes) TRY(shell.run_script(read_source(shell, file)));
+  for (const std::string& file : command.includes) {
+    if (!command.shell.test262) shell.modules.install_require(real_path(file));
+    TRY(shell.run_script(read_source(shell, file)));
+  }
   if (!command.code && !command.file) {
     shell.modules.install_require(real_path("[repl]"));
     run_repl(shell);

@@ -20,6 +20,7 @@ foreach name : [
   'eliminate_loads',
   'eliminate_loads_in_buffers',
   'eliminate_stores',
+  'fold_allocations',
   'fold_arithmetic',
   'fold_division',
   'fold_values',

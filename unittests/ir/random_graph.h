@@ -71,8 +71,10 @@ class RandomGraph {
       case 1:
         return a_.add(one_of({Op::Div, Op::Mod}), {integer(), a_.add(Op::Max, {integer(), a_.int32(1)})});
       case 2:
-        return a_.add_guard(one_of({Op::CheckedAdd, Op::CheckedSub, Op::CheckedMul, Op::GuardBounds}),
-                            {integer(), integer()}, plan());
+        return a_.add_guard(one_of({Op::CheckedAdd, Op::CheckedSub, Op::CheckedMul}), {integer(), integer()}, plan());
+      case 11:
+        // A length is never negative.
+        return a_.add_guard(Op::GuardBounds, {integer(), a_.add(Op::Max, {integer(), a_.int32(0)})}, plan());
       case 3:
         return a_.add(Op::WrapToInt32, {number()});
       case 4:

@@ -30,6 +30,8 @@ class CommandTest(unittest.TestCase):
         self.assertEqual(self.shoal("-p", "({ a: 'b' })").stdout, "{ a: 'b' }\n")
         self.assertEqual(self.shoal("-", stdin="print('piped')").stdout, "piped\n")
         self.assertEqual(self.shoal("--include", self.write("a.js", "let n = 5"), "-p", "n").stdout, "5\n")
+        self.assertEqual(self.shoal("--include", self.write("a.js", "print(typeof require)"), "-e", "").stdout,
+                         "function\n")
 
     def test_arguments_after_the_file_go_to_the_program(self) -> None:
         script = self.write("a.js", "console.log(process.argv.slice(2))")
@@ -96,6 +98,17 @@ class CommandTest(unittest.TestCase):
         self.assertIn("vectorized the loop", remarks)
         self.assertNotIn("vectorized the loop",
                          self.shoal("--predictable", "--remarks", "--disable-pass=vectorize", "-e", program).stderr)
+
+    def test_a_loop_is_peeled_where_hoisting_has_failed(self) -> None:
+        program = """function f(a, o) { let s = 0; for (let i = 0; i < a.length; i++) s += a[i] * o.k; return s; }
+                     const a = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12];
+                     let total = 0;
+                     for (let i = 0; i < 60000; i++)
+                       total += Reflect.apply(f, 0, i % 9999 < 9998 ? [a, { k: 2 }] : [[]]);
+                     print(total)"""
+        result = self.shoal("--predictable", "--remarks", "-e", program)
+        self.assertIn("peeled the first iteration", result.stderr)
+        self.assertEqual(result.stdout, f"{156 * (60000 - 6)}\n")
 
     def test_repl_keeps_state_and_survives_errors(self) -> None:
         result = self.shoal(stdin="let a = 2\nfunction f() {\n return a * 21\n}\nnope\nf()\n{ b: _ }\n")

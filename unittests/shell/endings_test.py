@@ -55,10 +55,25 @@ class EndingTest(WorkbenchTest):
             resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10))
 
         for option in OUTPUTS:
-            process = self.start(f"{option}={self.write('out', 'old')}", "-e", "1", preexec_fn=allow_little)
+            process = self.start(f"{option}={self.write('out', 'old')}", "-e", "for (let i = 0; i < 999; i++);",
+                                 preexec_fn=allow_little)
             self.assertIn("cannot write out: File too large", process.stderr.read(), option)
             self.assertEqual(process.wait(), 1)
             self.assertEqual([(path.name, path.read_text()) for path in self.folder.iterdir()], [("out", "old")])
+
+    def test_no_program_is_overwritten(self) -> None:
+        for option in OUTPUTS:
+            for name, others in (("a.js", []), ("a", ["a"]), ("a", ["--include=a", "-e", "1"])):
+                result = self.command("shoal", f"{option}={self.write(name, '1')}", *others, status=2)
+                self.assertIn("would be overwritten", result.stderr)
+                self.assertEqual((self.folder / name).read_text(), "1")
+
+    def test_a_run_that_never_starts_keeps_old_files(self) -> None:
+        for option in OUTPUTS:
+            self.command("shoal", f"{option}={self.write('out', 'old')}", "missing.js", status=2)
+            self.assertEqual((self.folder / "out").read_text(), "old")
+        self.command("shoal", "--save-feedback=out", "-e", "1 +", status=1)
+        self.assertEqual((self.folder / "out").read_text(), "old")
 
     def test_an_unwritable_path_is_refused_before_the_run(self) -> None:
         for option in OUTPUTS:

@@ -6,8 +6,7 @@ function numberValues(editor) {
   const table = new Map();
   editor.rewrite((node) => {
     const isGuard = GUARDS.includes(node.op);
-    const floats = node.effect === 'none' && node.rep !== 'none' && !['Phi', 'Narrow'].includes(node.op);
-    if (!isGuard && !floats) return null;
+    if (!isGuard && !node.floats) return null;
 
     const inputs = node.inputs.filter((input) => input !== node.state).map((input) => input.id);
     if (COMMUTATIVE.includes(node.op)) inputs.sort();
