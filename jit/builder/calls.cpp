@@ -140,10 +140,11 @@ Node* Builder::call(const Call& call) {
   return samples.empty() ? call_generic(call) : call_one_of(call, samples);
 }
 
-// Tests for the code of each sample in turn. A polymorphic site may not have seen all of its targets, so after one
-// failure it gets a call for the rest.
+// Tests for the code of each sample in turn. A polymorphic site may not have seen all of its targets, so while it is
+// young, and after one failure, it gets a call for the rest.
 Node* Builder::call_one_of(Call call, std::span<Function* const> samples) {
-  const bool expects_others = !call.site->target && !may_guess(ExitReason::WrongTarget);
+  const bool expects_others =
+      call.site->state == CallSite::State::Polymorphic || (!call.site->target && !may_guess(ExitReason::WrongTarget));
   Node* callable = expect(call.callee, types::kCallable, ExitReason::WrongTarget);
   Node* executable = a_.load(callable, heap_.executable(), types::kInternal);
   call.count /= samples.size();
