@@ -265,10 +265,14 @@ class Lowering {
                            a_.add(Op::ShiftLeft, {widen(words), a_.int64(48)})});
   }
 
+  Node* buffer_for(bool is_pretenured) {
+    return is_pretenured ? a_.address(graph_.engine.pretenured_buffer, "pretenured buffer")
+                         : a_.address(graph_.engine.allocation_buffer, "allocation buffer");
+  }
+
   Node* allocate(Node* header, Node* words, bool is_pretenured) {
     Node* size = a_.add(Op::Mul, {widen(words), a_.int64(8)});
-    Node* buffer = is_pretenured ? a_.address(graph_.engine.pretenured_buffer, "pretenured buffer")
-                                 : a_.address(graph_.engine.allocation_buffer, "allocation buffer");
+    Node* buffer = buffer_for(is_pretenured);
     Node* top = a_.load(buffer, kAllocationTop);
     Node* end = a_.add(Op::Add, {top, size});
 
@@ -287,11 +291,16 @@ class Lowering {
   Node* allocate_with_fields(const Node* cell) {
     const Layout& layout = graph_.layout_of(cell);
     Node* header = header_for(cell->input(0), layout.kind, a_.int32(layout.words));
-    Node* result = is_folded(cell) ? as_value(after_last_cell_)
-                                   : allocate(header, a_.int32(reserved_words_[cell]),
-                                              layout.is_pretenured && graph_.engine.pretenured_buffer);
+    const bool is_pretenured = layout.is_pretenured && graph_.engine.pretenured_buffer;
+    // A folded cell's address must not be computed from the first one's, or a back end might keep only that, and the
+    // collector would not see both.
+    Node* result = is_folded(cell) ? as_value(a_.load(buffer_for(is_pretenured), kAllocationTop))
+                                   : allocate(header, a_.int32(reserved_words_[cell]), is_pretenured);
+    if (is_folded(cell) || reserved_words_[cell] > layout.words) {
+      a_.store(buffer_for(is_pretenured), kAllocationTop,
+               a_.add(Op::Add, {bits(result), a_.int64(layout.words * sizeof(uint64_t))}));
+    }
     if (is_folded(cell)) a_.store(result, kHeader, header);
-    after_last_cell_ = a_.add(Op::Add, {bits(result), a_.int64(layout.words * sizeof(uint64_t))});
 
     // The heap hands out zeros.
     for (uint32_t i = 1; i < layout.fields.size(); ++i) {
@@ -335,7 +344,6 @@ class Lowering {
   std::vector<const Node*> fresh_;
   // For each New that is not folded into another: its own words, and those of the ones that are folded into it.
   std::map<const Node*, int32_t> reserved_words_;
-  Node* after_last_cell_ = nullptr;
 };
 
 }  // namespace
