@@ -62,13 +62,14 @@ class Shrinker {
   // Puts the inside of a block in place of its statement, or 0 in place of what other brackets hold.
   void simplify_items(size_t depth) {
     const std::vector<Item> items = items_at(depth);
-    for (auto item = items.rbegin(); item != items.rend(); ++item) {
+    for (size_t index = items.size(); index-- > 0;) {
+      const Item& item = items[index];
       const auto unwrap = [&](const Group& group) {
-        return replace(item->span, text_.substr(group.inside.begin, group.inside.end - group.inside.begin));
+        return replace(item.span, text_.substr(group.inside.begin, group.inside.end - group.inside.begin));
       };
-      if (std::ranges::any_of(item->groups, unwrap)) continue;
-      for (auto group = item->groups.rbegin(); group != item->groups.rend(); ++group) {
-        if (group->bracket != '{') replace(group->inside, "0");
+      if (std::ranges::any_of(item.groups, unwrap)) continue;
+      for (size_t group = item.groups.size(); group-- > 0;) {
+        if (item.groups[group].bracket != '{') replace(item.groups[group].inside, "0");
       }
     }
   }

@@ -145,7 +145,8 @@ class Parser {
   }
 
   // The next word is never taken for the file, since it may well be the program.
-  void output_file(const char* name, std::optional<std::string>& target, std::string usual, const std::string& help) {
+  void output_file(const char* name, std::optional<std::string>& target, const std::string& usual,
+                   const std::string& help) {
     app_.add_flag(name)->description(help + " (" + usual + ")")->each([&target, usual](const std::string& value) {
       target = value == kNoValue ? usual : value;
     });

@@ -128,8 +128,8 @@ TEST_F(MarkingTest, EachKindOfCellHasItsSpace) {
   major();
   const HeapSizes sizes = heap.sizes();
   EXPECT_EQ(sizes.young_bytes, 0U);
-  EXPECT_NEAR(sizes.old_bytes, kSize / 32, kSize / 64);
-  EXPECT_NEAR(sizes.data_bytes, kSize, kSize / 64);
+  EXPECT_NEAR(sizes.old_bytes, kSize / 32.0, kSize / 64.0);
+  EXPECT_NEAR(sizes.data_bytes, kSize, kSize / 64.0);
   EXPECT_EQ(sizes.fixed_bytes, kSize / 4);
   EXPECT_EQ(sizes.large_bytes, 2 * kSize + kWordSize);
 }
