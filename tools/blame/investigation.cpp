@@ -34,15 +34,16 @@ struct Rewrite {
   uint64_t step;
   std::string tier;
   std::string function;
+  std::string compiled_function;  // The same, or the one that it is inlined in.
 };
 
 std::optional<Rewrite> parse_rewrite(const std::string& line) {
   const std::regex form(
-      R"(\[bisect\] rewrite (\d+): ([^:]+): (.*?), at (.*) \(graph (\d+), step (\d+), (\w+) code for (.*)\))");
+      R"(\[bisect\] rewrite (\d+): ([^:]+): (.*?), at (.*) \(graph (\d+), step (\d+), (\w+) code for ((?:.*, inlined in )?(.*))\))");
   std::smatch parts;
   if (!std::regex_match(line, parts, form)) return std::nullopt;
   return Rewrite{std::stoull(parts[1]), parts[2], parts[3], parts[4], std::stoull(parts[5]),
-                 std::stoull(parts[6]), parts[7], parts[8]};
+                 std::stoull(parts[6]), parts[7], parts[8], parts[9]};
 }
 
 std::string read(const fs::path& path) {
@@ -167,7 +168,7 @@ class Investigation {
     const fs::path dumps = case_.folder / "dumps.partial";
     Words options = {bisect_option(limit), "--dump-ir=" + dumps.string(),
                      "--dump-ir-after=" + (culprit_->step == 0 ? "build" : culprit_->pass)};
-    if (!culprit_->function.empty()) options.push_back("--filter=" + culprit_->function);
+    if (!culprit_->compiled_function.empty()) options.push_back("--filter=" + culprit_->compiled_function);
     compile(options);
     std::string text;
     std::error_code ignored;

@@ -75,6 +75,8 @@ def check(expression: str, wanted: str) -> str:
     return f"it took {usage.ru_maxrss >> 10} MB" if usage.ru_maxrss >> 10 > MOST_MEGABYTES else ""
 
 
+# Meson sets this, and with it the C library fills memory that would otherwise stay untouched.
+os.environ.pop("MALLOC_PERTURB_", None)
 print(f"1..{len(CASES)}")
 for number, (expression, wanted) in enumerate(CASES.items(), 1):
     fault = check(expression, wanted)
