@@ -5,7 +5,6 @@ project(
   meson_version: '>= 1.0',
   default_options: [
     'buildtype=release',
-    'cpp_std=c++20',
     'cpp_eh=none',
     'warning_level=2',
     'werror=true',
@@ -15,11 +14,14 @@ project(
 )
 
 cpp = meson.get_compiler('cpp')
-if cpp.get_id() != 'clang' or not cpp.version().version_compare('>= 22')
-  error('Shoal needs Clang 22: run ./dev build, or pass --native-file support/clang.ini to meson setup')
+# Clang is for the sanitized build, since libFuzzer needs it.
+if not cpp.version().version_compare(cpp.get_id() == 'gcc' ? '>= 16' : '>= 22')
+  error('Shoal needs GCC 16')
 endif
 
 add_project_arguments(
+  # Debian's Meson does not know this standard.
+  '-std=c++23',
   # Stack walks follow the frame pointer chain through C++ and generated code alike.
   '-fno-omit-frame-pointer',
   '-momit-leaf-frame-pointer',
@@ -29,7 +31,7 @@ add_project_arguments(
   # Cells change type in place, and generated code reads them by offset.
   '-fno-strict-aliasing',
   '-Wno-invalid-offsetof',
-  '-Wno-missing-designated-field-initializers',
+  '-Wno-missing-field-initializers',
   '-fvisibility=hidden',
   '-ffunction-sections',
   '-fdata-sections',

@@ -3,6 +3,8 @@
 
 #define SHOAL_INLINE [[gnu::always_inline]] inline
 #define SHOAL_COLD [[gnu::cold, gnu::noinline]]
+// Before a return statement, whose call must then be a jump.
+#define SHOAL_TAIL_CALL __attribute__((musttail))
 
 namespace shoal {
 [[noreturn]] SHOAL_COLD void fail_check(const char* what, const char* file, int line);

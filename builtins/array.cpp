@@ -71,23 +71,15 @@ Result<Value> array_iterator(Runtime& rt, const CallInfo& info) {
   return make_array_iterator(rt, TRY(to_object(rt, info.receiver)), kYields);
 }
 
-struct ArrayIterator : Object {
-  static constexpr CellKind kKind = CellKind::ArrayIterator;
-
-  Object* iterated;  // Null once it is exhausted.
-  Value index;
-  Value yields;
-};
-
 // 23.1.5.2.1
 Result<Value> array_iterator_step(Runtime& rt, ArrayIterator* iterator) {
   Object* iterated = iterator->iterated;
-  if (!iterated) return Value::hole();
   const Value key = iterator->index;
+  if (key == Value::int32(ArrayIterator::kExhausted)) return Value::hole();
   const auto index = static_cast<uint64_t>(key.as_number());
   auto* typed = iterated->try_as<TypedArray>();
   if (index >= (typed ? TRY(checked_length(rt, typed)) : TRY(ArrayLike::from(rt, iterated)).length)) {
-    iterator->iterated = nullptr;
+    iterator->index = Value::int32(ArrayIterator::kExhausted);
     return Value::hole();
   }
   iterator->index = Value::number(index + 1);
@@ -120,10 +112,10 @@ constexpr Row kConstructorRows[] = {
 
 constexpr Row kPrototypeRows[] = {
     constructor_row(Intrinsic::Array),
-    Row::method("at", on_array_like<array_at>, 1),
+    Row::method("at", on_array_like<array_at>, 1, Known::ArrayAt),
     Row::method("concat", array_concat, 1),
     Row::method("copyWithin", on_array_like<array_copy_within>, 2),
-    Row::method("entries", array_iterator<Yields::Entries>, 0),
+    Row::method("entries", array_iterator<Yields::Entries>, 0, Known::ArrayEntries),
     Row::method("every", on_array_like<array_every>, 1, Known::ArrayEvery),
     Row::method("fill", on_array_like<array_fill>, 1),
     Row::method("filter", on_array_like<array_filter>, 1, Known::ArrayFilter),
@@ -137,7 +129,7 @@ constexpr Row kPrototypeRows[] = {
     Row::method("includes", on_array_like<array_includes>, 1),
     Row::method("indexOf", on_array_like<array_index_of>, 1),
     Row::method("join", on_array_like<array_join>, 1),
-    Row::method("keys", array_iterator<Yields::Keys>, 0),
+    Row::method("keys", array_iterator<Yields::Keys>, 0, Known::ArrayKeys),
     Row::method("lastIndexOf", on_array_like<array_last_index_of>, 1),
     Row::method("map", on_array_like<array_map>, 1, Known::ArrayMap),
     Row::method("pop", on_array_like<array_pop>, 0, Known::ArrayPop),
@@ -163,12 +155,11 @@ constexpr Row kPrototypeRows[] = {
 };
 
 constexpr Row kIteratorRows[] = {
-    Row::method("next", iterator_next<ArrayIterator, array_iterator_step>, 0),
+    Row::method("next", iterator_next<ArrayIterator, array_iterator_step>, 0, Known::ArrayIteratorNext),
     Row::tag("Array Iterator"),
 };
 
 bool can_step_in_leaf(Runtime& rt, ArrayIterator* iterator) {
-  if (!iterator->iterated) return true;
   auto* array = iterator->iterated->try_as<Array>();
   if (!array || !iterator->index.is_int32() || !can_yield_in_leaf(rt, iterator->yields)) return false;
   const uint32_t index = iterator->index.as_int32();
@@ -197,7 +188,7 @@ constexpr BuiltinObject kTables[] = {
     {.id = Intrinsic::ArrayUnscopables, .prototype = Intrinsic::None, .finish = list_unscopables},
     object_table(Intrinsic::ArrayIteratorPrototype, kIteratorRows, Intrinsic::IteratorPrototype),
     function_table(Intrinsic::ArrayToString, "toString", array_to_string, 0),
-    function_table(Intrinsic::ArrayValues, "values", array_iterator<Yields::Values>, 0),
+    function_table(Intrinsic::ArrayValues, "values", array_iterator<Yields::Values>, 0, Known::ArrayValues),
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include "builtins/support.h"
 #include "runtime/array.h"
+#include "runtime/builtin_iterators.h"
 #include "runtime/iteration.h"
 
 namespace shoal {
@@ -150,8 +151,6 @@ Result<Array*> collect(Runtime& rt, Value iterable);
 Result<Array*> collect(Runtime& rt, const IteratorRecord& record);
 
 // Built-in iterators
-
-enum class Yields : uint8_t { Keys, Values, Entries };
 
 // The `next` of an iterator whose step gives a value, or the hole at the end.
 template <typename Iterator, Result<Value> (*kStep)(Runtime&, Iterator*)>

@@ -93,14 +93,12 @@ std::optional<int64_t> search_directly(Runtime& rt, const ArrayLike& self, Value
     return search(array->values(), [=](Value item) { return item == bits; });
   }
   if (sought.is_bigint()) return std::nullopt;
-  auto* string = sought.as<String>();
-  const StringView text = string->view(rt);
+  const StringView text = sought.as<String>()->view(rt);
   for (uint64_t index = begin; index < self.length; ++index) {
     const Value item = array->values()[index];
-    if (item == sought) return index;
     auto* other = item.is_hole() ? nullptr : item.try_as<String>();
-    if (!other || other->length != text.length() || (other->flags & string->flags & String::kInterned)) continue;
-    if (const StringView units = other->view(rt); text.length() == 0 || (units[0] == text[0] && units == text))
+    // Flattening a rope of another length would be wasted.
+    if (other && (!other->is<RopeString>() || other->length == text.length()) && have_same_text(other->view(rt), text))
       return index;
   }
   return -1;

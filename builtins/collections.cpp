@@ -2,20 +2,9 @@
 #include "builtins/collections.h"
 
 #include "builtins/leaves.h"
+
 namespace shoal {
 namespace {
-
-template <CellKind kIteratorKind>
-struct CollectionIterator : Object {
-  static constexpr CellKind kKind = kIteratorKind;
-
-  HashTable* table;  // Null once it is exhausted.
-  Value index;
-  Value yields;
-};
-
-using MapIterator = CollectionIterator<CellKind::MapIterator>;
-using SetIterator = CollectionIterator<CellKind::SetIterator>;
 
 // 24.1.1.1, 24.2.2.1
 template <typename T, Intrinsic kPrototype>
@@ -141,10 +130,10 @@ constexpr Row kMapPrototypeRows[] = {
     Row::method("getOrInsert", map_get_or_insert<false>, 2),
     Row::method("getOrInsertComputed", map_get_or_insert<true>, 2),
     Row::method("has", collection_has<MapObject>, 1),
-    Row::method("keys", collection_iterator<MapObject, Yields::Keys>, 0),
+    Row::method("keys", collection_iterator<MapObject, Yields::Keys>, 0, Known::MapKeys),
     Row::method("set", map_set, 2),
     Row::accessor("size", collection_size<MapObject>),
-    Row::method("values", collection_iterator<MapObject, Yields::Values>, 0),
+    Row::method("values", collection_iterator<MapObject, Yields::Values>, 0, Known::MapValues),
     Row::link("@@iterator", Intrinsic::MapEntries),
     Row::tag("Map"),
 };
@@ -174,12 +163,12 @@ constexpr Row kSetPrototypeRows[] = {
 };
 
 constexpr Row kMapIteratorRows[] = {
-    Row::method("next", iterator_next<MapIterator, collection_iterator_step>, 0),
+    Row::method("next", iterator_next<MapIterator, collection_iterator_step>, 0, Known::MapIteratorNext),
     Row::tag("Map Iterator"),
 };
 
 constexpr Row kSetIteratorRows[] = {
-    Row::method("next", iterator_next<SetIterator, collection_iterator_step>, 0),
+    Row::method("next", iterator_next<SetIterator, collection_iterator_step>, 0, Known::SetIteratorNext),
     Row::tag("Set Iterator"),
 };
 
@@ -211,27 +200,15 @@ constexpr BuiltinObject kTables[] = {
     constructor_table(Intrinsic::Map, "Map", collection_constructor<MapObject, Intrinsic::MapPrototype>, 0, kMapRows),
     object_table(Intrinsic::MapPrototype, kMapPrototypeRows),
     object_table(Intrinsic::MapIteratorPrototype, kMapIteratorRows, Intrinsic::IteratorPrototype),
-    function_table(Intrinsic::MapEntries, "entries", collection_iterator<MapObject, Yields::Entries>, 0),
+    function_table(Intrinsic::MapEntries, "entries", collection_iterator<MapObject, Yields::Entries>, 0,
+                   Known::MapEntries),
     constructor_table(Intrinsic::Set, "Set", collection_constructor<SetObject, Intrinsic::SetPrototype>, 0, kSetRows),
     object_table(Intrinsic::SetPrototype, kSetPrototypeRows),
     object_table(Intrinsic::SetIteratorPrototype, kSetIteratorRows, Intrinsic::IteratorPrototype),
-    function_table(Intrinsic::SetValues, "values", collection_iterator<SetObject, Yields::Values>, 0),
+    function_table(Intrinsic::SetValues, "values", collection_iterator<SetObject, Yields::Values>, 0, Known::SetValues),
 };
 
 }  // namespace
-
-Result<void> Collection::put(Runtime& rt, Value key, Value value) {
-  if (table->size == HashTable::kMaxSize && !table->find(rt, key)) [[unlikely]]
-    return throw_range_error(rt, "{} maximum size exceeded", {kind() == CellKind::Map ? "Map" : "Set"});
-  if (HashTable* current = table->put(rt, key, value); current != table) rt.store(this, table, current);
-  return {};
-}
-
-bool Collection::remove(Runtime& rt, Value key) {
-  HashTable::Entry* entry = table->find(rt, key);
-  if (entry) rt.store(this, table, table->remove(rt, entry));
-  return entry != nullptr;
-}
 
 SetObject* SetObject::make(Runtime& rt, HashTable* table) {
   auto* set = allocate_object<SetObject>(rt, rt.intrinsic(Intrinsic::SetPrototype));

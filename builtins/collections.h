@@ -2,20 +2,9 @@
 #pragma once
 
 #include "builtins/array_like.h"
-#include "builtins/hash_table.h"
+#include "runtime/hash_table.h"
 
 namespace shoal {
-
-// A Set's entries hold each member as both key and value.
-struct Collection : Object {
-  static bool has_kind(CellKind kind) { return kind == CellKind::Map || kind == CellKind::Set; }
-
-  // Throws a RangeError past HashTable::kMaxSize.
-  Result<void> put(Runtime& rt, Value key, Value value);
-  bool remove(Runtime& rt, Value key);
-
-  HashTable* table;
-};
 
 struct MapObject : Collection {
   static constexpr CellKind kKind = CellKind::Map;

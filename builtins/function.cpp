@@ -2,6 +2,7 @@
 #include "base/unicode.h"
 #include "builtins/array_like.h"
 #include "runtime/arguments.h"
+#include "runtime/computed_properties.h"
 #include "runtime/function_info.h"
 
 namespace shoal {
@@ -26,10 +27,28 @@ Result<Value> function_apply(Runtime& rt, const CallInfo& info) {
   return call(rt, info.receiver, info[0], arguments);
 }
 
+// Whether a bound function can work out its length and name when they are asked for.
+bool is_as_it_was_made(Runtime& rt, Callable* function) {
+  Shape* shape = rt.shape_of(function);
+  const auto is_computed = [&](uint32_t index, PropertyKey key) {
+    return shape->at(index)->key == key && shape->at(index)->storage == Storage::Computed;
+  };
+  return (function->is<Function>() || function->is<NativeFunction>()) && !shape->is_dictionary &&
+         shape->prototype == rt.intrinsic(Intrinsic::FunctionPrototype) && shape->property_count >= 2 &&
+         is_computed(0, rt.names.length) && is_computed(1, rt.names.name);
+}
+
 // 20.2.3.2
 Result<Value> function_bind(Runtime& rt, const CallInfo& info) {
   auto* target = TRY(require_callable(rt, info.receiver)).as<Callable>();
-  BoundFunction* bound = BoundFunction::make(rt, TRY(get_prototype(rt, target)), target, info[0], info.arguments(1));
+  if (Realm& realm = rt.realm(); is_as_it_was_made(rt, target)) {
+    if (!realm.bound_function_shape) [[unlikely]]
+      rt.store(&realm, realm.bound_function_shape,
+               function_shape(rt, BoundFunction::kKind, realm.intrinsic(Intrinsic::FunctionPrototype)));
+    return BoundFunction::make(rt, realm.bound_function_shape, target, info[0], info.arguments(1));
+  }
+  Shape* shape = Shape::initial(rt, BoundFunction::kKind, TRY(get_prototype(rt, target)));
+  BoundFunction* bound = BoundFunction::make(rt, shape, target, info[0], info.arguments(1));
 
   double length = 0;
   if (TRY(has_own_property(rt, target, rt.names.length))) {

@@ -4,10 +4,10 @@
 // before, so it is made directly in that shape, and no key is interned.
 #include "base/number_conversion.h"
 #include "builtins/array_like.h"
-#include "builtins/hash_table.h"
 #include "builtins/json.h"
 #include "builtins/library_state.h"
 #include "builtins/prebuilt_shape.h"
+#include "runtime/hash_table.h"
 
 namespace shoal {
 namespace {

@@ -23,7 +23,6 @@ builtins_lib = static_library(
     'function.cpp',
     'generator.cpp',
     'global.cpp',
-    'hash_table.cpp',
     'iterator.cpp',
     'iterator_combining.cpp',
     'iterator_helpers.cpp',

@@ -353,7 +353,7 @@ constexpr Row kConstructorRows[] = {
     Row::method("getOwnPropertySymbols", object_get_own_keys<true>, 1),
     Row::method("getPrototypeOf", object_get_prototype_of, 1),
     Row::method("groupBy", object_group_by, 2),
-    Row::method("hasOwn", object_has_own, 2),
+    Row::method("hasOwn", object_has_own, 2, Known::ObjectHasOwn),
     Row::method("is", object_is, 2),
     Row::method("isExtensible", object_is_extensible, 1),
     Row::method("isFrozen", object_is_restricted<IntegrityLevel::Frozen>, 1),
@@ -367,7 +367,7 @@ constexpr Row kConstructorRows[] = {
 
 constexpr Row kPrototypeRows[] = {
     constructor_row(Intrinsic::Object),
-    Row::method("hasOwnProperty", prototype_has_own_property, 1),
+    Row::method("hasOwnProperty", prototype_has_own_property, 1, Known::ObjectHasOwnProperty),
     Row::method("isPrototypeOf", prototype_is_prototype_of, 1),
     Row::method("propertyIsEnumerable", prototype_property_is_enumerable, 1),
     Row::method("toLocaleString", prototype_to_locale_string, 0),

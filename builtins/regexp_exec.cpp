@@ -1,9 +1,9 @@
 // Compiling, caching and running the patterns of RegExp objects.
 #include "builtins/array_like.h"
-#include "builtins/hash_table.h"
 #include "builtins/library_state.h"
 #include "builtins/prebuilt_shape.h"
 #include "builtins/regexps.h"
+#include "runtime/hash_table.h"
 
 namespace shoal {
 namespace {

@@ -169,13 +169,6 @@ Result<Value> create_html(Runtime& rt, const CallInfo& info, StringView tag, Str
   return join_strings(rt, {"<", TRY(opening.finish())->view(rt), ">", string->view(rt), "</", tag, ">"});
 }
 
-struct StringIterator : Object {
-  static constexpr CellKind kKind = CellKind::StringIterator;
-
-  String* string;
-  Value index;
-};
-
 // 22.1.3.36
 Result<Value> string_iterator(Runtime& rt, String* string, const CallInfo&) {
   auto* iterator = allocate_object<StringIterator>(rt, rt.intrinsic(Intrinsic::StringIteratorPrototype));
@@ -210,7 +203,7 @@ constexpr Row kPrototypeRows[] = {
     Row::method("at", on_string<string_at>, 1),
     Row::method("charAt", on_string<string_char_at>, 1, Known::StringCharAt),
     Row::method("charCodeAt", on_string<string_char_code_at>, 1, Known::StringCharCodeAt),
-    Row::method("codePointAt", on_string<string_code_point_at>, 1),
+    Row::method("codePointAt", on_string<string_code_point_at>, 1, Known::StringCodePointAt),
     Row::method("concat", on_string<string_concat>, 1),
     Row::method("endsWith", on_string<string_ends_with>, 1),
     Row::method("includes", on_string<string_includes>, 1),
@@ -244,7 +237,7 @@ constexpr Row kPrototypeRows[] = {
     Row::link("trimRight", Intrinsic::StringTrimEnd),
     Row::link("trimStart", Intrinsic::StringTrimStart),
     Row::method("valueOf", string_value_of, 0),
-    Row::method("@@iterator", on_string<string_iterator>, 0),
+    Row::method("@@iterator", on_string<string_iterator>, 0, Known::StringValues),
     HTML("anchor", "a", "name"),
     HTML("big", "big", ""),
     HTML("blink", "blink", ""),
@@ -262,7 +255,7 @@ constexpr Row kPrototypeRows[] = {
 #undef HTML
 
 constexpr Row kIteratorRows[] = {
-    Row::method("next", iterator_next<StringIterator, string_iterator_step>, 0),
+    Row::method("next", iterator_next<StringIterator, string_iterator_step>, 0, Known::StringIteratorNext),
     Row::tag("String Iterator"),
 };
 
@@ -282,6 +275,7 @@ constexpr LeafMethod kLeaves[] = {
     leaf_method<on_string<string_slice>, takes_indices>("String.slice", types::kString),
     leaf_method<on_string<string_substr>, takes_indices>("String.substr", types::kString),
     leaf_method<on_string<string_substring>, takes_indices>("String.substring", types::kString),
+    leaf_method<on_string<string_trim<true, true>>, has_receiver<String>>("String.trim", types::kString),
     leaf_method<on_string<string_ends_with>, takes_text>("String.endsWith", types::kBoolean),
     leaf_method<on_string<string_includes>, takes_text>("String.includes", types::kBoolean),
     leaf_method<on_string<string_index_of>, takes_text>("String.indexOf", types::kInt32),

@@ -100,7 +100,6 @@ Result<Value> string_locale_compare(Runtime& rt, String* string, const CallInfo&
     const StringView text = operand->view(rt);
     if (text.is_two_byte()) return text.utf16().data();
     if (wide.size() < text.length()) wide.resize(text.length());
-#pragma clang loop vectorize(disable)  // Most are a few characters long.
     for (char16_t* out = wide.data(); const uint8_t unit : text.latin1()) *out++ = unit;
     return wide.c_str();
   };

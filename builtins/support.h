@@ -28,8 +28,14 @@ constexpr Row prototype_row(Intrinsic prototype) { return Row::link("prototype",
 constexpr Row constructor_row(Intrinsic constructor) { return Row::link("constructor", constructor); }
 inline constexpr Row kSpeciesRow = Row::accessor("@@species", return_this);
 
-constexpr BuiltinObject function_table(Intrinsic id, std::string_view name, NativeCode code, uint8_t length) {
-  return {.id = id, .prototype = Intrinsic::FunctionPrototype, .code = code, .name = name, .length = length};
+constexpr BuiltinObject function_table(Intrinsic id, std::string_view name, NativeCode code, uint8_t length,
+                                       Known known = Known::None) {
+  return {.id = id,
+          .prototype = Intrinsic::FunctionPrototype,
+          .code = code,
+          .name = name,
+          .length = length,
+          .known = known};
 }
 
 constexpr BuiltinObject constructor_table(Intrinsic id, std::string_view name, NativeCode code, uint8_t length,

@@ -1,7 +1,7 @@
 // Symbol (20.4).
-#include "builtins/hash_table.h"
 #include "builtins/library_state.h"
 #include "builtins/string_methods.h"
+#include "runtime/hash_table.h"
 
 namespace shoal {
 namespace {

@@ -44,10 +44,7 @@ class Emitter {
   template <typename Op, typename... Operands>
   void emit_as(Opcode opcode, Operands... operands) {
     if (!is_reachable_) return;
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Wmissing-field-initializers"
     Op instruction{opcode, operands...};
-#pragma clang diagnostic pop
     if constexpr (requires { instruction.site; }) instruction.site = new_site<decltype(Op::site)>();
     if constexpr (requires { instruction.counts; }) instruction.counts = new_site<decltype(Op::counts)>();
     if constexpr (requires { instruction.types; }) instruction.types = new_site<decltype(Op::types)>();

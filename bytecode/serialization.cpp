@@ -1,6 +1,7 @@
 // Each type lists its fields once, in `fields`, for the writer and the reader alike.
 #include "bytecode/serialization.h"
 
+#include <any>
 #include <cstring>
 #include <unordered_map>
 
@@ -89,19 +90,19 @@ class Writer {
   std::unordered_map<const void*, uint32_t> numbers_;
 };
 
-// Past the end it reads zeros.
+// Past the end, or a fault, it reads zeros.
 class Reader {
  public:
   explicit Reader(std::string_view bytes) : bytes_(bytes) {}
 
   void operator()(auto&... values) { (read(values), ...); }
-  bool ended_exactly() const { return bytes_.empty() && !has_overrun_; }
+  bool ended_exactly() const { return bytes_.empty() && !is_malformed_; }
 
  private:
   void read_bytes(void* target, size_t count) {
-    has_overrun_ |= count > bytes_.size();
+    is_malformed_ |= count > bytes_.size();
     if (count == 0) return;
-    has_overrun_ ? std::memset(target, 0, count) : std::memcpy(target, bytes_.data(), count);
+    is_malformed_ ? std::memset(target, 0, count) : std::memcpy(target, bytes_.data(), count);
     bytes_.remove_prefix(std::min(count, bytes_.size()));
   }
   template <typename T>
@@ -113,7 +114,9 @@ class Reader {
 
   template <typename T>
   void read(T& value) {
-    if constexpr (Plain<T>) {
+    if constexpr (std::is_same_v<T, bool>) {
+      value = next<uint8_t>() != 0;
+    } else if constexpr (Plain<T>) {
       read_bytes(&value, sizeof value);
     } else {
       fields(*this, value);
@@ -121,7 +124,11 @@ class Reader {
   }
   template <Sequence T>
   void read(T& items) {
-    items.resize(next<uint32_t>());
+    // Each item takes at least a byte.
+    const auto count = next<uint32_t>();
+    is_malformed_ |= count > bytes_.size();
+    if (is_malformed_) return;
+    items.resize(count);
     if constexpr (Plain<typename T::value_type>) {
       read_bytes(items.data(), items.size() * sizeof items[0]);
     } else {
@@ -142,17 +149,22 @@ class Reader {
     const auto number = next<uint32_t>();
     if (number == 0) return;
     if (number <= objects_.size()) {
-      object = std::static_pointer_cast<const T>(objects_[number - 1]);
+      const auto* earlier = std::any_cast<std::shared_ptr<const T>>(&objects_[number - 1]);
+      is_malformed_ |= earlier == nullptr;
+      if (earlier) object = *earlier;
       return;
     }
+    // It is listed only once it is whole, so that nothing can come to hold itself.
+    const size_t index = objects_.size();
+    objects_.emplace_back();
     const auto fresh = std::make_shared<T>();
-    objects_.push_back(object = fresh);
     read(*fresh);
+    objects_[index] = object = fresh;
   }
 
   std::string_view bytes_;
-  bool has_overrun_ = false;
-  std::vector<std::shared_ptr<const void>> objects_;
+  bool is_malformed_ = false;
+  std::vector<std::any> objects_;
 };
 
 }  // namespace

@@ -10,7 +10,7 @@ namespace shoal::bytecode {
 // Structs are stored as they are in memory, so only the build that wrote the bytes can read them.
 std::string serialize(const FunctionDescription& function);
 
-// Null if the bytes end early or late. Their meaning is not checked, so the caller must know them to be intact.
+// Null if the bytes are malformed. Their meaning is not checked, so code may only run from bytes known to be intact.
 std::shared_ptr<const FunctionDescription> deserialize(std::string_view bytes);
 
 }  // namespace shoal::bytecode

@@ -30,6 +30,6 @@ import('pkgconfig').generate(
   description: 'The Shoal JavaScript engine',
   libraries: ['-L${prefix}/lib', '-lshoal', '-Wl,-rpath,${prefix}/lib/shoal', '-lasmjit', '-ldouble-conversion', '-pthread'],
   requires: ['fmt', 'gmp', 'icu-i18n', 'icu-uc', 'libxxhash'],
-  extra_cflags: '-std=c++20',
+  extra_cflags: '-std=c++23',
   install_dir: 'lib/pkgconfig',
 )

@@ -1,6 +1,7 @@
 // A module's imports and exports (ECMA-262 16.2.1.7), with local names turned into slots of its context.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>

@@ -2,6 +2,7 @@
 // straight at its innermost declaration.
 #pragma once
 
+#include <bit>
 #include <cstring>
 #include <string_view>
 #include <vector>
@@ -40,8 +41,7 @@ SHOAL_INLINE uint32_t hash_name(std::u16string_view text) {
   };
   uint64_t hash = text.size();
   if (text.size() >= 4) {
-    for (size_t i = 0; i + 4 < text.size(); i += 4)
-      hash = __builtin_rotateleft64((hash ^ four_at(i)) * kMultiplier, 29);
+    for (size_t i = 0; i + 4 < text.size(); i += 4) hash = std::rotl((hash ^ four_at(i)) * kMultiplier, 29);
     hash ^= four_at(text.size() - 4);
   } else if (!text.empty()) {
     hash |= uint64_t{text[0]} << 8 | uint64_t{text[text.size() / 2]} << 24 | uint64_t{text.back()} << 40;

@@ -140,10 +140,7 @@ class Parser {
   SHOAL_INLINE T* make(uint32_t position, Fields... fields) {
     if (!building_) return nullptr;
     const Node node{kKindOf<T>, false, last_assignment_ > position, position};
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Wmissing-field-initializers"
     return new (tree_.arena.allocate(sizeof(T))) T{node, fields...};
-#pragma clang diagnostic pop
   }
 
   // Lists under construction share one stack.

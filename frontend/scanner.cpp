@@ -1,6 +1,8 @@
 // Space, comments, words and punctuators. scanner_literals.cpp has the other tokens.
 #include "frontend/scanner.h"
 
+#include <emmintrin.h>
+
 #include <array>
 
 #include "base/unicode.h"
@@ -9,21 +11,20 @@ namespace shoal::frontend {
 namespace {
 
 // Eight code units at a time. Comparing two of these gives a lane of ones wherever the comparison holds.
-using Units = uint16_t __attribute__((ext_vector_type(8)));
-using Lanes = bool __attribute__((ext_vector_type(8)));
+using Units [[gnu::vector_size(16)]] = uint16_t;
 
 // The first unit in [cursor, end) for which stops(units) holds, or end.
 template <typename Stops>
 SHOAL_INLINE const char16_t* find_unit(const char16_t* cursor, const char16_t* end, Stops stops) {
   const auto first_lane = [&](Units units) {
-    return __builtin_ctz(0x100 | __builtin_bit_cast(uint8_t, __builtin_convertvector(stops(units), Lanes)));
+    return std::countr_zero<uint32_t>(0x1'0000 | _mm_movemask_epi8(std::bit_cast<__m128i>(stops(units)))) / 2;
   };
   for (; end - cursor >= 8; cursor += 8) {
     Units units;
     std::memcpy(&units, cursor, sizeof units);
     if (const int lane = first_lane(units); lane < 8) return cursor + lane;
   }
-  while (cursor < end && first_lane(Units(static_cast<uint16_t>(*cursor))) == 8) ++cursor;
+  while (cursor < end && first_lane(Units{} + static_cast<uint16_t>(*cursor)) == 8) ++cursor;
   return cursor;
 }
 

@@ -155,7 +155,7 @@ void Collector::report_external(ptrdiff_t bytes) {
 }
 
 // Returns the number of words scanned.
-[[gnu::noinline, clang::no_sanitize("address")]] size_t Collector::find_stack_roots(BlockState least) {
+[[gnu::noinline, gnu::no_sanitize_address]] size_t Collector::find_stack_roots(BlockState least) {
   if (!stack_base_) stack_base_ = current_thread_stack_base();
   // Spills the callee-saved registers into this frame.
   __builtin_unwind_init();

@@ -31,7 +31,13 @@ class RootLink {
     link_ = link;
     next_ = *link;
     if (next_) next_->link_ = &next_;
+// GCC does not see that the destructor takes this out again.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wdangling-pointer"
+#endif
     *link = this;
+#pragma GCC diagnostic pop
   }
 
   mutable RootLink* next_;

@@ -84,7 +84,8 @@ HANDLER(CreateThis) {
 
 HANDLER(SelectConstructResult) {
   DECODE(op::SelectConstructResult);
-  PRODUCE(acc.is_object() ? acc : REGISTER(receiver));
+  if (!acc.is_object()) acc = REGISTER(receiver);
+  PRODUCE(acc);
 }
 
 HANDLER(TestInstanceOf) {

@@ -25,7 +25,7 @@ namespace op = bytecode::op;
   [[maybe_unused]] const uint8_t *pc, [[maybe_unused]] Value *registers, [[maybe_unused]] uint64_t *feedback, \
       [[maybe_unused]] Runtime &rt, [[maybe_unused]] Value acc
 #define SLOW_PATH(name) [[gnu::noinline]] HANDLER_FUNCTION(name)
-#define TAIL_CALL(...) [[clang::musttail]] return (__VA_ARGS__)(pc, registers, feedback, rt, acc)
+#define TAIL_CALL(...) SHOAL_TAIL_CALL return (__VA_ARGS__)(pc, registers, feedback, rt, acc)
 
 #ifdef SHOAL_SINGLE_STEP
 
@@ -37,7 +37,7 @@ namespace op = bytecode::op;
 
 #else
 
-#define HANDLER_FUNCTION(name) [[clang::preserve_none]] Value name(HANDLER_PARAMETERS)
+#define HANDLER_FUNCTION(name) __attribute__((preserve_none)) Value name(HANDLER_PARAMETERS)
 #define HANDLER(Name) HANDLER_FUNCTION(handle_##Name)
 #define DISPATCH() TAIL_CALL(kHandlers[*pc])
 #define UNWIND() TAIL_CALL(unwind)

@@ -13,7 +13,7 @@ using Action = CacheEntry::Action;
 SHOAL_INLINE CacheEntry* entry_for(PropertySite& site, ShapeId shape) {
   if (site.first.shape == shape) [[likely]]
     return &site.first;
-#pragma nounroll
+#pragma GCC unroll 1
   for (uint32_t index = 1; index < site.entry_count; ++index) {
     if (site.rest[index - 1].shape == shape) return &site.rest[index - 1];
   }

@@ -11,7 +11,7 @@ namespace {
 
 SHOAL_INLINE Context* context_at(Value* registers, uint32_t depth) {
   Context* context = frame_of(registers).context();
-#pragma nounroll
+#pragma GCC unroll 1
   for (; depth != 0; --depth) context = context->parent;
   return context;
 }

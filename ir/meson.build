@@ -120,6 +120,6 @@ import('pkgconfig').generate(
   description: 'For passes and policies that Shoal loads with --load-pass',
   subdirs: 'shoal',
   requires: 'fmt',
-  extra_cflags: ['-std=c++20', '-fPIC', '-fvisibility=hidden', '-fno-strict-aliasing'],
+  extra_cflags: ['-std=c++23', '-fPIC', '-fvisibility=hidden', '-fno-strict-aliasing'],
   install_dir: 'lib/pkgconfig',
 )

@@ -62,7 +62,7 @@ inline constexpr int32_t kKindOffset = 4;
 
 struct Leaf {
   AliasClass writes = AliasClass::None;
-  // A slow path, whose target keeps the general registers (Clang's preserve_most).
+  // A slow path, whose target keeps the general registers (LLVM's preserve_most).
   bool is_cold = false;
   bool may_collect = true;
   // It may be called early, or needlessly, and calling it again with the same arguments does nothing.

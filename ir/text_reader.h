@@ -1,6 +1,7 @@
 // The words of IR text, read one line at a time.
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include "base/result.h"

@@ -16,13 +16,13 @@ constexpr size_t kAgingBytes = size_t{4} << 20;
 Value tripwire(Callable* callee, Value receiver, uint32_t count, const Value* arguments, Value new_target) {
   FunctionInfo* function = callee->as<Function>()->info();
   FunctionRecord::of(function).connect(function);
-  [[clang::musttail]] return function->entry(callee, receiver, count, arguments, new_target);
+  SHOAL_TAIL_CALL return function->entry(callee, receiver, count, arguments, new_target);
 }
 
 Value direct_tripwire(Function* callee, Value receiver, Value first, Value second, Value third, Value fourth) {
   FunctionInfo* function = callee->info();
   FunctionRecord::of(function).connect(function);
-  [[clang::musttail]] return function->direct_entry(callee, receiver, first, second, third, fourth);
+  SHOAL_TAIL_CALL return function->direct_entry(callee, receiver, first, second, third, fourth);
 }
 
 }  // namespace

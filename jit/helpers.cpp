@@ -19,8 +19,6 @@ Cell* allocate_pretenured(Runtime& rt, uint64_t header, size_t bytes) {
 
 void record_write(Runtime& rt, Cell* owner, const void* slot) { rt.heap.record_write(owner, slot); }
 
-[[clang::preserve_most]] int32_t wrap_to_int32(double number) { return double_to_int32(number); }
-
 Result<Value> binary(Runtime& rt, BinaryOperator op, Value left, Value right) { return apply(rt, op, left, right); }
 
 Result<Value> unary(Runtime& rt, UnaryOperator op, Value operand) { return apply(rt, op, operand); }
@@ -75,8 +73,18 @@ ValueArray* value_store(Runtime& rt, uint32_t capacity) { return ValueArray::mak
 DoubleArray* double_store(Runtime& rt, uint32_t capacity) { return DoubleArray::make(rt, capacity); }
 
 void grow_elements(Runtime& rt, Array* array) {
-  constexpr uint32_t kLeastGrowth = 4;
   reserve_elements(rt, array, array->length + array->length / 2 + kLeastGrowth);
+}
+
+HashTable* latest_table(Runtime& /*rt*/, HashTable* table) {
+  while (table->successor) table = table->successor;
+  return table;
+}
+
+Value next_entry_index(Runtime& /*rt*/, HashTable* table, uint32_t index) {
+  HashCursor cursor{table, index};
+  const bool has_entry = cursor.next() != nullptr;
+  return Value::number(has_entry ? cursor.index - 1 : cursor.index);
 }
 
 void migrate_if_deprecated(Runtime& rt, Value value) {
@@ -103,7 +111,7 @@ ir::Engine engine_addresses(Runtime& rt) {
           .allocation_buffer = reinterpret_cast<uint64_t>(&rt.heap.buffer()),
           .allocate = COLD_HELPER(helpers::allocate).address,
           .record_write = COLD_HELPER(helpers::record_write).address,
-          .wrap_to_int32 = PURE_HELPER(helpers::wrap_to_int32).address,
+          .wrap_to_int32 = cold_entry<double_to_int32>(),
           .pretenured_buffer = reinterpret_cast<uint64_t>(&rt.heap.pretenured_buffer()),
           .allocate_pretenured = COLD_HELPER(helpers::allocate_pretenured).address};
 }

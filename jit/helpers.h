@@ -6,6 +6,7 @@
 #include "ir/graph.h"
 #include "runtime/feedback.h"
 #include "runtime/for_in.h"
+#include "runtime/hash_table.h"
 #include "runtime/operators.h"
 #include "runtime/runtime_functions.h"
 
@@ -48,17 +49,32 @@ struct Thunk<kFunction> {
       return as_word(kFunction(arguments...));
     }
   }
-  [[clang::preserve_most]] static Value call_cold(Parameters... arguments) { return call(arguments...); }
 };
 
+// Calls the function, and keeps every general register but rax.
+template <auto kFunction>
+[[gnu::naked]] void call_keeping_registers() {
+  asm("push %%rbp; mov %%rsp, %%rbp;"
+      ".irp r, rcx, rdx, rsi, rdi, r8, r9, r10, r11; push %%\\r; .endr;"
+      "call %P0;"
+      ".irp r, r11, r10, r9, r8, rdi, rsi, rdx, rcx; pop %%\\r; .endr;"
+      "pop %%rbp; ret" ::"Ws"(kFunction));
+}
+
 }  // namespace detail
+
+// The address to call for a slow path: see ir::Leaf.
+template <auto kFunction>
+uint64_t cold_entry() {
+  return reinterpret_cast<uint64_t>(&detail::call_keeping_registers<kFunction>);
+}
 
 // Whatever the function returns arrives as a value, or as Value::thrown().
 #define HELPER(function) \
   (::shoal::jit::Helper{#function, reinterpret_cast<uint64_t>(&::shoal::jit::detail::Thunk<function>::call)})
-// The same for a slow path: see ir::Leaf.
+// The same for a slow path.
 #define COLD_HELPER(function) \
-  (::shoal::jit::Helper{#function, reinterpret_cast<uint64_t>(&::shoal::jit::detail::Thunk<function>::call_cold)})
+  (::shoal::jit::Helper{#function, ::shoal::jit::cold_entry<::shoal::jit::detail::Thunk<function>::call>()})
 // A function of doubles, called as it is.
 #define PURE_HELPER(function) (::shoal::jit::Helper{#function, reinterpret_cast<uint64_t>(&function)})
 
@@ -70,7 +86,6 @@ namespace helpers {
 Cell* allocate(Runtime& rt, uint64_t header, size_t bytes);
 Cell* allocate_pretenured(Runtime& rt, uint64_t header, size_t bytes);
 void record_write(Runtime& rt, Cell* owner, const void* slot);
-[[clang::preserve_most]] int32_t wrap_to_int32(double number);
 
 Result<Value> binary(Runtime& rt, BinaryOperator op, Value left, Value right);
 Result<Value> unary(Runtime& rt, UnaryOperator op, Value operand);
@@ -90,8 +105,12 @@ Object* arguments_object(Runtime& rt, Function* callee, const Value* arguments, 
 Array* rest_array(Runtime& rt, const Value* arguments, uint32_t count, uint32_t skipped);
 ValueArray* value_store(Runtime& rt, uint32_t capacity);
 DoubleArray* double_store(Runtime& rt, uint32_t capacity);
-// Makes room for one more element.
+inline constexpr uint32_t kLeastGrowth = 4;
+// Makes room for at least that many more elements.
 void grow_elements(Runtime& rt, Array* array);
+// For a cursor whose table has changed: the table that it has come to, and the index of its next entry there.
+HashTable* latest_table(Runtime& rt, HashTable* table);
+Value next_entry_index(Runtime& rt, HashTable* table, uint32_t index);
 void migrate_if_deprecated(Runtime& rt, Value value);
 
 // The two calling conventions in terms of each other. `enter_direct` serves a function whose code has the direct one.

@@ -159,7 +159,7 @@ class Jit final : public Compiler {
   }
 
   void compile(BuildRequest request, bool waits = false) {
-    if (policy_.tier_above(request.tier)) request.poll = poll;
+    if (policy_.tier_above(request.tier)) request.poll = cold_entry<poll>();
     if (request.tier == Tier::Llvm) llvm_requests_.serve_first();
     evictor_.make_room_for(request.function->info());
     optimizer_.compile(request, waits || rt_.options.eager || rt_.options.predictable);
@@ -209,8 +209,8 @@ class Jit final : public Compiler {
     }
   }
 
-  // See HeatPoll.
-  [[clang::preserve_most]] static Value poll(Runtime& rt, HeatCounters& counters, uint32_t header, LoopSite* site) {
+  // See BuildRequest::poll.
+  static Value poll(Runtime& rt, HeatCounters& counters, uint32_t header, LoopSite* site) {
     auto& self = static_cast<Jit&>(*rt.compiler);
     self.optimizer_.install_finished();
     return Value::boolean(site ? self.poll_loop(counters, header, *site) : self.poll_entry(counters));

@@ -1,4 +1,9 @@
-llvm_dep = dependency('llvm', version: '>= 22', method: 'config-tool', include_type: 'system')
+# Meson does not know this version's name for the tool.
+llvm_config = find_program('llvm-config-22')
+llvm_dep = declare_dependency(
+  compile_args: ['-isystem', run_command(llvm_config, '--includedir', check: true).stdout().strip()],
+  link_args: run_command(llvm_config, '--ldflags', '--libs', '--link-shared', check: true).stdout().split(),
+)
 
 llvm_module = shared_module(
   'shoal-llvm',
@@ -45,6 +50,7 @@ jit_lib = static_library(
     'builder/heap_view.cpp',
     'builder/inlining.cpp',
     'builder/intrinsics.cpp',
+    'builder/iterators.cpp',
     'builder/paths.cpp',
     'builder/properties.cpp',
     'builder/remainders.cpp',

@@ -1,5 +1,7 @@
 #include "regexp/interpreter.h"
 
+#include <utility>
+
 #include "base/check.h"
 #include "regexp/back_reference.h"
 
@@ -119,6 +121,7 @@ class Interpreter {
       case Op::Match:
         return false;
     }
+    std::unreachable();
   }
 
   // Acts on a popped entry. Returns false to go on failing.

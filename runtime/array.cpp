@@ -68,11 +68,6 @@ Array* make_array(Runtime& rt, Shape* shape, std::span<const Value> values) {
   return array;
 }
 
-ElementsKind kind_for(std::span<const Value> values, ElementsKind kind) {
-  for (const Value value : values) kind = value.is_hole() ? holey(kind) : join(kind, packed_kind_for(value));
-  return kind;
-}
-
 Array* make_array(Runtime& rt, std::span<const Value> values) {
   return make_array(rt, rt.realm().array_shape(kind_for(values, ElementsKind::PackedInt32)), values);
 }
@@ -93,17 +88,9 @@ Result<Array*> make_array_of_length(Runtime& rt, uint64_t length, Object* protot
   return array;
 }
 
-Array* as_fast_array(Runtime& rt, Value value) {
-  auto* array = value.try_as<Array>();
-  if (!array) return nullptr;
-  Shape* shape = rt.shape_of(array);
-  if (!is_dense(shape->elements_kind) || shape->is_prototype) return nullptr;
-  const bool is_plain = shape->prototype == rt.intrinsic(Intrinsic::ArrayPrototype);
-  return (is_plain && rt.is_intact(Protector::NoIndexedPrototypes)) || prototypes_lack_elements(rt, shape) ? array
-                                                                                                           : nullptr;
+Array* as_fast_array_slow(Runtime& rt, Array* array) {
+  return prototypes_lack_elements(rt, rt.shape_of(array)) ? array : nullptr;
 }
-
-ElementsKind elements_kind(Runtime& rt, Object* object) { return rt.shape_of(object)->elements_kind; }
 
 Value dense_element(Runtime& /*rt*/, Array* array, uint32_t index) {
   return index < array->length ? read_dense(array->elements, index) : Value::hole();
@@ -147,10 +134,7 @@ void reserve_elements(Runtime& rt, Array* array, uint32_t capacity) {
   if (capacity > array->capacity()) reallocate(rt, array, std::max(capacity, array->length + array->length / 2));
 }
 
-void widen_elements(Runtime& rt, Array* array, ElementsKind kind) {
-  const ElementsKind from = elements_kind(rt, array);
-  const ElementsKind to = join(from, kind);
-  if (to == from) return;
+void change_dense_kind(Runtime& rt, Array* array, ElementsKind from, ElementsKind to) {
   if (is_double(from) != is_double(to)) convert_store(rt, array, to);
   change_elements_kind(rt, array, to);
   if (const uint32_t site = array->allocation_site) rt.allocation_sites[site] = join(rt.allocation_sites[site], to);

@@ -210,7 +210,7 @@ Result<Value> load_keyed(Runtime& rt, FunctionInfo* owner, PropertySite& site, V
       if (entry->action == Action::LoadOverflow) return object.as<Object>()->overflow->data()[entry->slot];
     }
   }
-  [[clang::musttail]] return load_at_key(rt, owner, site, object, key);
+  SHOAL_TAIL_CALL return load_at_key(rt, owner, site, object, key);
 }
 
 Result<Value> has_keyed(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value object, Value key) {

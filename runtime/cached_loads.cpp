@@ -130,7 +130,7 @@ Result<Value> load_named(Runtime& rt, FunctionInfo* owner, PropertySite& site, V
       if (entry->action == Action::LoadOverflow) return object.as<Object>()->overflow->data()[entry->slot];
     }
   }
-  [[clang::musttail]] return load_through_entry(rt, owner, site, object, name);
+  SHOAL_TAIL_CALL return load_through_entry(rt, owner, site, object, name);
 }
 
 Result<Value> load_super(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value start, PropertyKey name,

@@ -28,7 +28,6 @@ Object* wrap(Runtime& rt, Value primitive) {
 
 bool to_boolean_slow(Value value) {
   if (value.is_number()) return value.is_int32() ? value.as_int32() != 0 : std::fabs(value.as_double()) > 0;
-  if (!value.is_cell()) return value.is_true();
   if (auto* string = value.try_as<String>()) return string->length != 0;
   return !value.is_bigint() || !value.as<BigInt>()->is_zero();
 }
@@ -93,15 +92,12 @@ Result<BigInt*> to_bigint(Runtime& rt, Value value) {
                      "Cannot convert {} to a BigInt", {describe(rt, value)});
 }
 
-Result<Object*> to_object(Runtime& rt, Value value) {
-  if (value.is_object()) return value.as<Object>();
+Result<Object*> to_object_slow(Runtime& rt, Value value) {
   if (value.is_nullish()) return throw_type_error(rt, "Cannot convert undefined or null to object");
   return wrap(rt, value);
 }
 
-Result<PropertyKey> to_property_key(Runtime& rt, Value value) {
-  if (value.is_string()) [[likely]]
-    return PropertyKey::from_string(rt, value.as<String>());
+Result<PropertyKey> to_property_key_slow(Runtime& rt, Value value) {
   value = TRY(to_primitive(rt, value, PreferredType::String));
   if (value.is_number()) {
     const double number = value.as_number();
@@ -126,6 +122,7 @@ Result<double> to_integer_or_infinity(Runtime& rt, Value value) {
 }
 
 Result<uint64_t> to_length(Runtime& rt, Value value) {
+  if (value.is_int32()) return std::max(value.as_int32(), 0);
   return static_cast<uint64_t>(std::clamp(TRY(to_integer_or_infinity(rt, value)), 0.0, kMaxSafeInteger));
 }
 

@@ -11,7 +11,9 @@ struct BigInt;
 enum class PreferredType : uint8_t { Default, Number, String };
 
 bool to_boolean_slow(Value value);
-inline bool to_boolean(Value value) { return value.is_boolean() ? value.is_true() : to_boolean_slow(value); }
+inline bool to_boolean(Value value) {
+  return value.is_number() || value.is_cell() ? to_boolean_slow(value) : value.is_true();
+}
 
 Result<double> to_number_slow(Runtime& rt, Value value);
 inline Result<double> to_number(Runtime& rt, Value value) {
@@ -27,12 +29,24 @@ inline Result<String*> to_string(Runtime& rt, Value value) {
   return to_string_slow(rt, value);
 }
 
+Result<Object*> to_object_slow(Runtime& rt, Value value);
+inline Result<Object*> to_object(Runtime& rt, Value value) {
+  if (value.is_object()) [[likely]]
+    return value.as<Object>();
+  return to_object_slow(rt, value);
+}
+
+Result<PropertyKey> to_property_key_slow(Runtime& rt, Value value);
+inline Result<PropertyKey> to_property_key(Runtime& rt, Value value) {
+  if (value.is_string()) [[likely]]
+    return PropertyKey::from_string(rt, value.as<String>());
+  return to_property_key_slow(rt, value);
+}
+
 Result<Value> to_primitive(Runtime& rt, Value value, PreferredType preferred = PreferredType::Default);
 Result<Value> ordinary_to_primitive(Runtime& rt, Object* object, PreferredType preferred);
 Result<Value> to_numeric(Runtime& rt, Value value);
 Result<BigInt*> to_bigint(Runtime& rt, Value value);
-Result<Object*> to_object(Runtime& rt, Value value);
-Result<PropertyKey> to_property_key(Runtime& rt, Value value);
 Result<int32_t> to_int32(Runtime& rt, Value value);
 Result<uint32_t> to_uint32(Runtime& rt, Value value);
 Result<double> to_integer_or_infinity(Runtime& rt, Value value);

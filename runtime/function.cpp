@@ -45,10 +45,13 @@ Value enter_bound(Callable* callee, Value /*receiver*/, uint32_t count, const Va
   auto* function = callee->as<BoundFunction>();
   const std::span<const Value> bound = function->arguments->items();
   if (bound.empty()) return to_word(call_bound_target(rt, function, {arguments, count}, new_target));
-  ValueArray* all = ValueArray::make(rt, bound.size() + count);
-  std::copy_n(arguments, count, std::ranges::copy(bound, all->data()).out);
-  const Value result = to_word(call_bound_target(rt, function, all->items(), new_target));
-  gc::keep_alive(all);
+  Value few[8];
+  const size_t total = bound.size() + count;
+  ValueArray* many = total > std::size(few) ? ValueArray::make(rt, total) : nullptr;
+  Value* all = many ? many->data() : few;
+  std::copy_n(arguments, count, std::ranges::copy(bound, all).out);
+  const Value result = to_word(call_bound_target(rt, function, {all, total}, new_target));
+  gc::keep_alive(many);
   return result;
 }
 
@@ -105,12 +108,12 @@ void NativeFunction::set_captured(Runtime& rt, uint32_t index, Value value) {
   rt.store(this, captured()[index], value);
 }
 
-BoundFunction* BoundFunction::make(Runtime& rt, Object* prototype, Callable* target, Value receiver,
+BoundFunction* BoundFunction::make(Runtime& rt, Shape* shape, Callable* target, Value receiver,
                                    std::span<const Value> arguments) {
   Realm& realm = rt.realm();
   Executable* executable = realm.executable(realm.bound_executable, enter_bound);
   ValueArray* bound = arguments.empty() ? rt.empty_store : ValueArray::make(rt, arguments);
-  auto* function = allocate_object<BoundFunction>(rt, prototype);
+  auto* function = allocate_cell<BoundFunction>(rt, shape->id);
   function->executable = executable;
   function->target = target;
   function->receiver = receiver;
@@ -179,6 +182,11 @@ Value read_computed_property(Runtime& rt, Object* object, PropertyKey key) {
   if (auto* wrapper = object->try_as<PrimitiveWrapper>()) return Value::number(wrapper->primitive.as<String>()->length);
   if (auto* native = object->try_as<NativeFunction>())
     return key == rt.names.length ? Value::number(native->length) : native->name;
+  if (auto* bound = object->try_as<BoundFunction>()) {
+    const Value original = read_computed_property(rt, bound->target, key);
+    if (key == rt.names.name) return *concatenate(rt, make_string(rt, "bound "), original.as<String>());
+    return Value::number(std::max<int64_t>(0, int64_t{original.as_int32()} - bound->arguments->capacity));
+  }
   auto* function = object->as<Function>();
   if (key == rt.names.prototype) return function_prototype(rt, function);
   const auto& description = *function->info()->description;

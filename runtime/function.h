@@ -78,14 +78,23 @@ enum class Known : uint8_t {
   ArrayMap,
   ArrayReduce,
   ArraySome,
+  ArrayAt,
+  ArrayEntries,
   ArrayIsArray,
+  ArrayIteratorNext,
+  ArrayKeys,
   ArrayPop,
   ArrayPush,
+  ArrayValues,
   FunctionApply,
   FunctionCall,
   FunctionHasInstance,
   GeneratorNext,
   IteratorSelf,
+  MapEntries,
+  MapIteratorNext,
+  MapKeys,
+  MapValues,
   MathAbs,
   MathAcos,
   MathAsin,
@@ -109,10 +118,17 @@ enum class Known : uint8_t {
   MathTrunc,
   NumberIsInteger,
   NumberIsNaN,
+  ObjectHasOwn,
+  ObjectHasOwnProperty,
+  SetIteratorNext,
+  SetValues,
   StringCharAt,
   StringCharCodeAt,
+  StringCodePointAt,
   StringFromCharCode,
+  StringIteratorNext,
   StringSlice,  // Also substring.
+  StringValues,
   TypedArrayLength,
 };
 
@@ -137,8 +153,8 @@ struct NativeFunction : Callable {
 struct BoundFunction : Callable {
   static constexpr CellKind kKind = CellKind::BoundFunction;
 
-  // With no own properties.
-  static BoundFunction* make(Runtime& rt, Object* prototype, Callable* target, Value receiver,
+  // If the shape has a computed length and name, they come from the target's, which must be no bound function.
+  static BoundFunction* make(Runtime& rt, Shape* shape, Callable* target, Value receiver,
                              std::span<const Value> arguments);
 
   Callable* target;

@@ -186,7 +186,7 @@ bool strings_equal(Runtime& rt, String* a, String* b) {
   const uint32_t a_hash = a->flags >> String::kHashShift;
   const uint32_t b_hash = b->flags >> String::kHashShift;
   if (a_hash && b_hash && a_hash != b_hash) return false;
-  return a->view(rt) == b->view(rt);
+  return have_same_text(a->view(rt), b->view(rt));
 }
 
 void StringBuilder::grow(uint32_t length) {

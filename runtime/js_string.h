@@ -7,6 +7,7 @@
 // Flattening turns a rope, in place, into a slice of a new flat string. A two-byte string may hold only Latin-1 text.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <string_view>
@@ -113,6 +114,25 @@ inline StringView String::view(Runtime& rt) {
   const auto* slice = as<SlicedString>();
   const uint32_t begin = slice->offset.as_int32();
   return slice->parent->view().substring(begin, begin + length);
+}
+
+// The last eight bytes of a string's text, or all that it has. There is always a header in front of the text, so this
+// needs no test of the length, which for short words is a branch that cannot be predicted.
+SHOAL_INLINE uint64_t last_bytes_of(StringView text_in_cell) {
+  const size_t count = size_t{text_in_cell.length()} << (text_in_cell.is_two_byte() ? 1 : 0);
+  uint64_t word;
+  __builtin_memcpy(&word, text_in_cell.latin1().data() + count - sizeof word, sizeof word);
+  // In two steps, since a shift by 64 is undefined.
+  const size_t half_shift = 4 * (sizeof word - std::min(count, sizeof word));
+  return word >> half_shift >> half_shift;
+}
+
+// Both must be the text of a string.
+SHOAL_INLINE bool have_same_text(StringView a, StringView b) {
+  if (a.is_two_byte() != b.is_two_byte()) [[unlikely]]
+    return a == b;
+  if (((last_bytes_of(a) ^ last_bytes_of(b)) | (a.length() ^ b.length())) != 0) return false;
+  return a.length() <= (a.is_two_byte() ? 4 : 8) || a == b;
 }
 
 bool fits_latin1(std::span<const char16_t> units);

@@ -13,8 +13,8 @@ namespace shoal {
 struct Promise;
 
 // A way for optimized code to call a built-in method with no frame, and without forgetting what it knows of the heap.
-// It may allocate, but runs no JavaScript, never throws, and changes nothing that optimized code reads. It declines,
-// having done nothing, any call in which the method might.
+// It may allocate, but runs no JavaScript, never throws, and changes nothing that optimized code reads except
+// collections and iterators. It declines, having done nothing, any call in which the method might.
 struct LeafMethod {
   static constexpr Value kDeclined = Value::thrown();
 

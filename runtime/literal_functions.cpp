@@ -2,6 +2,7 @@
 #include "bytecode/runtime_functions.h"
 #include "runtime/array.h"
 #include "runtime/conversions.h"
+#include "runtime/hash_table.h"
 #include "runtime/iteration.h"
 #include "runtime/library.h"
 #include "runtime/properties.h"
@@ -16,6 +17,11 @@ Result<void> append(Runtime& rt, Array* array, Value value) {
   if (array->length >= kMaxDenseLength) return throw_range_error(rt, "Invalid array length");
   push_dense_element(rt, array, value);
   return {};
+}
+
+uint32_t likely_item_count(Value iterable) {
+  if (const auto* string = iterable.try_as<String>()) return string->length;
+  return iterable.is<Collection>() ? iterable.as<Collection>()->table->size : 0;
 }
 
 // Whether copying an object of this shape into `{}` would give it just the properties that the shape has.
@@ -46,6 +52,7 @@ Result<Value> append_spread(Runtime& rt, Arguments arguments) {
   auto* array = arguments[0].as<Array>();
   Array* source = as_fast_array(rt, arguments[1]);
   if (source == nullptr || !iterates_by_index(rt, source) || source->length > kMaxDenseLength - array->length) {
+    reserve_elements(rt, array, std::min(array->length + likely_item_count(arguments[1]), kMaxDenseLength));
     TRY(iterate(rt, arguments[1], [&](Value value) { return append(rt, array, value); }));
     return Value::undefined();
   }

@@ -27,6 +27,7 @@ runtime_lib = static_library(
     'function_info.cpp',
     'generator.cpp',
     'globals.cpp',
+    'hash_table.cpp',
     'iteration.cpp',
     'js_string.cpp',
     'literal_functions.cpp',

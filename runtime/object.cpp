@@ -5,6 +5,7 @@
 
 #include "runtime/allocation.h"
 #include "runtime/shape_tree.h"
+#include "runtime/state.h"
 
 namespace shoal {
 namespace {
@@ -65,7 +66,8 @@ Object* make_object(Runtime& rt, Shape* shape) {
 }
 
 Object* allocate_object(Runtime& rt, CellKind kind, Object* prototype, size_t bytes) {
-  const Shape* shape = Shape::initial(rt, kind, prototype);
+  Shape*& recent = rt.state().recent_initial_shapes[static_cast<uint8_t>(kind)];
+  const Shape* shape = recent&& recent->prototype == prototype ? recent : recent = Shape::initial(rt, kind, prototype);
   auto* object = static_cast<Object*>(rt.heap.allocate(static_cast<uint8_t>(kind), shape->id, bytes));
   if (kind == CellKind::Array) object->as<Array>()->elements = rt.empty_store;
   return object;

@@ -27,9 +27,7 @@ std::optional<uint32_t> parse_array_index(StringView text) {
   return index <= PropertyKey::kMaxIndex ? std::optional<uint32_t>(index) : std::nullopt;
 }
 
-PropertyKey PropertyKey::from_string(Runtime& rt, String* string) {
-  if ((string->flags & (String::kInterned | String::kArrayIndex)) == String::kInterned) [[likely]]
-    return from_name(string->as<FlatString>());
+PropertyKey PropertyKey::from_other_string(Runtime& rt, String* string) {
   if (const auto index = parse_array_index(string->view(rt))) return from_index(*index);
   return from_name(intern(rt, string));
 }

@@ -42,7 +42,10 @@ class PropertyKey {
   }
   // The string must be interned and not an array index.
   static PropertyKey from_name(FlatString* name) { return PropertyKey(Value(name)); }
-  static PropertyKey from_string(Runtime& rt, String* string);
+  static PropertyKey from_string(Runtime& rt, String* string) {
+    const bool is_name = (string->flags & (String::kInterned | String::kArrayIndex)) == String::kInterned;
+    return is_name ? from_name(string->as<FlatString>()) : from_other_string(rt, string);
+  }
   static PropertyKey from_text(Runtime& rt, StringView text);
   // Any integer up to 2^53 - 1.
   static PropertyKey from_integer(Runtime& rt, uint64_t integer) {
@@ -70,6 +73,7 @@ class PropertyKey {
 
  private:
   explicit constexpr PropertyKey(Value value) : value_(value) {}
+  static PropertyKey from_other_string(Runtime& rt, String* string);
   static PropertyKey from_large_integer(Runtime& rt, uint64_t integer);
 
   Value value_;

@@ -50,6 +50,7 @@ struct Realm : Cell {
   Shape* closure_shapes[static_cast<size_t>(ClosureKind::Count)];
   Shape* empty_object_shape;
   Shape* native_function_shape;
+  Shape* bound_function_shape;
   Shape* iterator_result_shape;
   Shape* arguments_shape;
   Shape* sloppy_arguments_shape;

@@ -94,6 +94,8 @@ Runtime::Runtime(const Options& engine_options)
     state_->strings.remove_dead(visitor);
     state_->load_cache.clear();
     state_->store_cache.clear();
+    state_->recent_initial_shapes = {};
+    std::erase_if(state_->dynamic_functions, [&](auto entry) { return !visitor.update(entry.second.info); });
     std::erase_if(state_->functions_to_report, [&](FunctionInfo* function) { return !visitor.update(function); });
   });
   heap.set_observer([this](const gc::CollectionReport& report) { events_->report([&] { return event_for(report); }); });

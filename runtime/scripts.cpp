@@ -10,6 +10,7 @@
 #include "runtime/options.h"
 #include "runtime/reporting.h"
 #include "runtime/runtime.h"
+#include "runtime/state.h"
 
 namespace shoal {
 namespace {
@@ -103,8 +104,19 @@ Result<Function*> compile_function_body(Runtime& rt, Script* script, std::span<c
 
 Result<Function*> compile_module(Runtime& rt, Script* script) { return compile(rt, script, {.goal = Goal::Module}); }
 
+// The same text from the same script gives another closure of the same function, which is already warm.
 Result<Function*> compile_dynamic_function(Runtime& rt, Script* script, uint32_t parameters_end) {
-  return compile(rt, script, {.goal = Goal::DynamicFunction, .parameters_end = parameters_end});
+  const size_t hash = std::hash<std::u16string>()(script->source);
+  auto& known = rt.state().dynamic_functions;
+  if (const auto found = known.find(hash); found != known.end() && found->second.parameters_end == parameters_end) {
+    FunctionInfo* info = found->second.info;
+    if (info->realm == &rt.realm() && info->script->origin == script->origin && info->script->source == script->source)
+      return Function::make(rt, info, info->realm->empty_context);
+  }
+  Function* function = TRY(compile(rt, script, {.goal = Goal::DynamicFunction, .parameters_end = parameters_end}));
+  // Each copy of a tagged template has an array of its own.
+  if (script->source.find(u'`') == std::u16string::npos) known[hash] = {function->info(), parameters_end};
+  return function;
 }
 
 Result<Function*> compile_eval(Runtime& rt, String* source, const EvalCaller* caller) {

@@ -1,7 +1,9 @@
 // The parts of a Runtime that only runtime/ uses.
 #pragma once
 
+#include <array>
 #include <deque>
+#include <unordered_map>
 #include <vector>
 
 #include "gc/rooted.h"
@@ -19,6 +21,11 @@ struct Job {
   Value values[3];
 };
 
+struct DynamicFunction {
+  FunctionInfo* info;
+  uint32_t parameters_end;
+};
+
 struct RuntimeState {
   StringTable strings;
   SharedCache load_cache;
@@ -33,6 +40,10 @@ struct RuntimeState {
 
   std::vector<Shape*> primitive_shapes;
   std::vector<TreeShape*> roots_without_prototype;
+  // For each kind of cell, the shape that its last new object got. Each major collection empties it.
+  std::array<Shape*, 256> recent_initial_shapes = {};
+  // What the Function constructor has made, by the hash of its text. It does not keep them alive.
+  std::unordered_map<size_t, DynamicFunction> dynamic_functions;
   // The condition for a prototype chain that is empty.
   Assumption* always_holds = nullptr;
 

@@ -14,6 +14,8 @@ namespace shoal {
 Value ForInState::current_value(Value base, Value key) const {
   const uint32_t index = next_index.as_int32() - 1;
   if (base != object || key != keys->data()[index] || !has_kept_its_shape()) return Value::hole();
+  if (!tree_shape(shape)->has_unusual_property && index < tree_shape(shape)->inline_count)
+    return object->word(Object::kFirstInlineSlot + index);
   const Property& property = *tree_shape(shape)->property_at(index);
   const bool is_plain = property.storage <= Storage::Overflow && !property.attributes.is_accessor();
   return is_plain ? slot_of(object, property) : Value::hole();

@@ -36,10 +36,7 @@ uint64_t hash_bytes(const uint8_t* bytes, size_t length) {
   return hash_bytes(reinterpret_cast<const uint8_t*>(narrow.data()), narrow.size());
 }
 
-FlatString* intern_hashed(Runtime& rt, StringView text, uint32_t hash) {
-  StringTable& table = rt.state().strings;
-  if (FlatString* found = table.find(text, hash)) return found;
-
+[[gnu::noinline]] FlatString* add_interned(Runtime& rt, StringView text, uint32_t hash) {
   const bool is_two_byte = text.is_two_byte() && !fits_latin1(text.utf16());
   const size_t bytes = sizeof(FlatString) + (size_t{text.length()} << (is_two_byte ? 1 : 0));
   auto* string =
@@ -48,7 +45,7 @@ FlatString* intern_hashed(Runtime& rt, StringView text, uint32_t hash) {
   string->flags = hash << String::kHashShift | String::kInterned | (is_two_byte ? String::kTwoByte : 0) |
                   (parse_array_index(text) ? String::kArrayIndex : 0);
   string->write(0, text);
-  table.add(string, hash);
+  rt.state().strings.add(string, hash);
   return string;
 }
 
@@ -57,14 +54,6 @@ FlatString* intern_hashed(Runtime& rt, StringView text, uint32_t hash) {
 uint32_t hash_text(StringView text) {
   const uint64_t hash = text.is_two_byte() ? hash_utf16(text.utf16()) : hash_bytes(text.latin1().data(), text.length());
   return std::max<uint32_t>(1, (hash * 0x9e37'79b9'7f4a'7c15) >> (32 + String::kHashShift));
-}
-
-FlatString* StringTable::find(StringView text, uint32_t hash) const {
-  const size_t mask = slots_.size() - 1;
-  for (size_t index = hash & mask; !slots_[index].is_empty(); index = (index + 1) & mask) {
-    if (slots_[index].may_have(hash) && slots_[index].string()->view() == text) return slots_[index].string();
-  }
-  return nullptr;
 }
 
 void StringTable::add(FlatString* string, uint32_t hash) {
@@ -96,7 +85,11 @@ void StringTable::remove_dead(gc::WeakVisitor& visitor) {
   if (count_ != old_count) rehash(std::max(kInitialCapacity, std::bit_ceil(count_ * 3)));
 }
 
-FlatString* intern(Runtime& rt, StringView text) { return intern_hashed(rt, text, hash_text(text)); }
+FlatString* intern(Runtime& rt, StringView text) {
+  const uint32_t hash = hash_text(text);
+  FlatString* found = rt.state().strings.find(hash, [&](StringView other) { return other == text; });
+  return found ? found : add_interned(rt, text, hash);
+}
 
 FlatString* intern(Runtime& rt, String* string) {
   if (string->is_interned()) return string->as<FlatString>();
@@ -104,7 +97,9 @@ FlatString* intern(Runtime& rt, String* string) {
   auto* slice = string->try_as<SlicedString>();
   if (slice && slice->parent->is_interned() && slice->parent->length == slice->length) return slice->parent;
 
-  FlatString* interned = intern_hashed(rt, text, string->hash(rt));
+  const uint32_t hash = string->hash(rt);
+  FlatString* interned = rt.state().strings.find(hash, [&](StringView other) { return have_same_text(other, text); });
+  if (!interned) interned = add_interned(rt, text, hash);
   // The slice may as well show the interned copy, which spares it the next lookup.
   if (slice && interned->is_two_byte() == slice->is_two_byte()) {
     rt.store(slice, slice->parent, interned);

@@ -15,8 +15,14 @@ class StringTable {
  public:
   StringTable() : slots_(kInitialCapacity) {}
 
-  // Null if the text has not been interned.
-  FlatString* find(StringView text, uint32_t hash) const;
+  // The string with this hash for whose text is_wanted holds, or null.
+  FlatString* find(uint32_t hash, const auto& is_wanted) const {
+    const size_t mask = slots_.size() - 1;
+    for (size_t index = hash & mask; !slots_[index].is_empty(); index = (index + 1) & mask) {
+      if (slots_[index].may_have(hash) && is_wanted(slots_[index].string()->view())) return slots_[index].string();
+    }
+    return nullptr;
+  }
   void add(FlatString* string, uint32_t hash);
   void remove_dead(gc::WeakVisitor& visitor);
 

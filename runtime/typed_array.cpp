@@ -126,9 +126,7 @@ void ArrayBuffer::detach(Runtime& rt) {
   release_memory(this);
 }
 
-std::optional<size_t> BufferView::current_length() const {
-  if (buffer->is_detached) return std::nullopt;
-  if (!buffer->is_resizable) return fixed_length;
+std::optional<size_t> BufferView::length_in_resizable_buffer() const {
   const size_t bytes = buffer->byte_length();
   if (byte_offset > bytes) return std::nullopt;
   const size_t available = (bytes - byte_offset) / size_of(type);

@@ -76,7 +76,11 @@ struct BufferView : Object {
   static bool has_kind(CellKind kind) { return kind == CellKind::DataView || kind == CellKind::TypedArray; }
 
   // In elements. None if the buffer is detached or has shrunk from under the view.
-  std::optional<size_t> current_length() const;
+  std::optional<size_t> current_length() const {
+    if (buffer->is_detached) return std::nullopt;
+    return buffer->is_resizable ? length_in_resizable_buffer() : fixed_length;
+  }
+  std::optional<size_t> length_in_resizable_buffer() const;
 
   ArrayBuffer* buffer;
   // Neither ever changes. The length is exact while the elements kind is typed and no buffer has been detached.

@@ -1,19 +1,23 @@
 """usage: ./dev COMMAND [ARG...]
 
-  run ARG...        build, then run `shoal ARG...`
-  build             make an optimized build in build/
-  test [NAME...]    run every test that needs no outside suite, or the named Meson tests
-  lint [FILE...]    check formatting, lints and layering
-  test262 [PATH...] run the conformance suite; see ./dev test262 --help
-  package [FOLDER]  make a Debian package, by default in build/
+  run ARG...         build, then run `shoal ARG...`
+  build              make an optimized build in build/
+  test [NAME...]     run every test that needs no outside suite, or the named Meson tests
+  sanitize [NAME...] the same under AddressSanitizer and UndefinedBehaviorSanitizer
+  fuzz [TARGET...]   fuzz Shoal's parsers; see ./dev fuzz --help
+  lint [FILE...]     check formatting, lints and layering
+  test262 [PATH...]  run the conformance suite; see ./dev test262 --help
+  package [FOLDER]   make a Debian package, by default in build/
 """
 
 import os
 import subprocess
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from xml.etree import ElementTree
 
+import fuzz
 import lint
 import package
 import project
@@ -30,11 +34,11 @@ def build(arguments: list[str]) -> int:
     return 0
 
 
-def test(arguments: list[str]) -> int:
-    project.build()
-    report = project.BUILD / "meson-logs" / "testlog.junit.xml"
+def test(arguments: list[str], folder: Path = project.BUILD) -> int:
+    project.build(folder=folder)
+    report = folder / "meson-logs" / "testlog.junit.xml"
     report.unlink(missing_ok=True)
-    command = ["meson", "test", "-C", str(project.BUILD), "--no-rebuild", "--print-errorlogs", *arguments]
+    command = ["meson", "test", "-C", str(folder), "--no-rebuild", "--print-errorlogs", *arguments]
     status = subprocess.run(command).returncode
     cases = list(ElementTree.parse(report).iter("testcase")) if report.exists() else []
     failed = sum(case.find("failure") is not None or case.find("error") is not None for case in cases)
@@ -49,10 +53,16 @@ def test(arguments: list[str]) -> int:
     return 1 if failed else 0
 
 
+def sanitize(arguments: list[str]) -> int:
+    return test(["--timeout-multiplier=5", *arguments], project.SANITIZED_BUILD)
+
+
 COMMANDS: dict[str, Callable[[list[str]], int]] = {
     "run": run,
     "build": build,
     "test": test,
+    "sanitize": sanitize,
+    "fuzz": fuzz.main,
     "lint": lint.main,
     "test262": test262.main,
     "package": package.main,

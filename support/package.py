@@ -10,7 +10,7 @@ from pathlib import Path
 import project
 
 # What shoal-bench needs, and what building a plugin or an embedding program does.
-RECOMMENDED = ("python3, time, clang-22, pkg-config, libasmjit-dev, libdouble-conversion-dev, libexpected-dev, "
+RECOMMENDED = ("python3, time, pkg-config, libasmjit-dev, libdouble-conversion-dev, libexpected-dev, "
                "libfmt-dev, libgmp-dev, libicu-dev, libxxhash-dev")
 
 
@@ -18,7 +18,9 @@ def shared_libraries(folder: Path, files: list[Path]) -> str:
     (folder / "debian").mkdir()
     (folder / "debian" / "control").touch()
     binaries = [path for path in files if path.read_bytes().startswith(b"\x7fELF")]
-    answer = subprocess.run(["dpkg-shlibdeps", "-O", *binaries], cwd=folder, check=True, capture_output=True, text=True)
+    # GCC 16's own libraries need not come from a package.
+    answer = subprocess.run(["dpkg-shlibdeps", "-O", "--ignore-missing-info", *binaries], cwd=folder, check=True,
+                            capture_output=True, text=True)
     return answer.stdout.strip().removeprefix("shlibs:Depends=")
 
 

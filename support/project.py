@@ -7,6 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
+SANITIZED_BUILD = ROOT / "build-sanitized"
 SHELL = BUILD / "shoal"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "shoal"
 JOBS = len(os.sched_getaffinity(0))
@@ -20,17 +21,18 @@ def run_quietly(command: list[str]) -> None:
         sys.exit(f"{result.stdout}\ndev: {' '.join(command)} failed")
 
 
-def configure() -> None:
-    if (BUILD / "build.ninja").exists():
-        run_quietly(["ninja", "-C", "build", "build.ninja"])
+def configure(folder: Path = BUILD) -> None:
+    if (folder / "build.ninja").exists():
+        run_quietly(["ninja", "-C", folder.name, "build.ninja"])
     else:
-        run_quietly(["meson", "setup", "build", "--native-file", "support/clang.ini"])
+        options = ["--native-file=support/sanitizers.ini"] if folder == SANITIZED_BUILD else []
+        run_quietly(["meson", "setup", folder.name, *options])
 
 
-def build(*targets: str) -> None:
+def build(*targets: str, folder: Path = BUILD) -> None:
     """Builds with progress on standard error, which leaves standard output to the program that runs next."""
-    configure()
-    command = ["ninja", "-C", str(BUILD), *targets]
+    configure(folder)
+    command = ["ninja", "-C", str(folder), *targets]
     plan = subprocess.run([*command, "-n"], stdin=subprocess.DEVNULL, capture_output=True, text=True)
     if "no work to do" in plan.stdout:
         return

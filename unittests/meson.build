@@ -8,6 +8,7 @@ subdir('regexp')
 subdir('ir')
 subdir('engine')
 subdir('explorer')
+subdir('fuzz')
 
 test('shell', python, args: ['-B', files('shell/commands_test.py'), shoal], protocol: 'tap', timeout: 600)
 test(

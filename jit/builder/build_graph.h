@@ -31,18 +31,15 @@ struct HeatCounters {
   Code* code = nullptr;
 };
 
-// Called when a counter runs out, on entry with no site. Returns true if the code should exit, to move up.
-using HeatPoll = Value (*)(Runtime& rt, HeatCounters& counters, uint32_t header, LoopSite* site)
-    [[clang::preserve_most]];
-
 struct BuildRequest {
   // Any closure of the function. It stands in for the real one wherever only its code matters.
   Function* function;
   // To enter at a loop: a frame that is at its JumpLoop.
   InterpreterFrame* frame = nullptr;
   Tier tier = Tier::Llvm;
-  // Both null in the highest tier.
-  HeatPoll poll = nullptr;
+  // The cold entry of Value poll(Runtime&, HeatCounters&, uint32_t header, LoopSite*). It is called when a counter runs
+  // out, on entry with no site, and returns true if the code should exit, to move up. The highest tier has neither.
+  uint64_t poll = 0;
   HeatCounters* counters = nullptr;
   // Nonzero while a call that has just returned has found its caller's code invalidated.
   const int32_t* is_invalidated_return = nullptr;

@@ -13,6 +13,7 @@
 #include "bytecode/analysis.h"
 #include "jit/builder/build_graph.h"
 #include "jit/function_record.h"
+#include "runtime/builtin_iterators.h"
 #include "runtime/library.h"
 
 namespace shoal::jit {
@@ -95,6 +96,10 @@ struct Building {
   std::unordered_map<Node*, ContextFacts> contexts;
   // Of the arrays and arguments objects that the graph makes.
   std::unordered_map<Node*, uint32_t> initial_lengths;
+  // For each array iterator that the graph makes, the shape that its array had.
+  std::unordered_map<Node*, Shape*> iterated_shapes;
+  // For each key that a for-in loop yields, the loop's state.
+  std::unordered_map<Node*, Node*> for_in_states;
   std::unordered_map<FunctionInfo*, bytecode::Analysis> analyses;
 };
 
@@ -175,6 +180,7 @@ class Builder {
   Node* expect(Node* value, TypeSet types, ExitReason reason = ExitReason::WrongType);
   // For a path on which the value is known to have this type.
   Node* assume_type(Node* value, TypeSet types);
+  Node* expect_kind(Node* value, CellKind kind);
   Node* expect_value(Node* value, Value expected, ExitReason reason);
   std::optional<Facts::Shaped> known_shapes(Node* value);
   void learn_shapes(Node* guarded, std::vector<Shape*> shapes);
@@ -235,11 +241,12 @@ class Builder {
   Node* make_context(ScopeInfo* scope, Node* parent, Node* original);
 
   // properties.cpp
-  std::optional<Entries> usable_entries(PropertySite& site, Node* receiver);
+  std::optional<Entries> usable_entries(PropertySite& site, Node* receiver, bool keeps_generic = false);
   std::optional<Entries> planned_loads(Node* receiver, PropertyKey name);
   std::optional<Entries> family_loads(PropertyKey name);
   Node* dispatch(Node* receiver, Entries entries,
-                 const std::function<Node*(Node* receiver, const Entries& group)>& build);
+                 const std::function<Node*(Node* receiver, const Entries& group)>& build,
+                 const std::function<Node*()>& generic = nullptr);
   Node* load_property(Node* object, Node* receiver, PropertyKey name, const Entries& entries);
   Node* load_field(Node* object, PropertyKey name, const Entries& group);
   Node* load_named(Node* object, Node* receiver, uint32_t name, PropertySite& site);
@@ -269,12 +276,13 @@ class Builder {
   Node* to_element(Node* value, ElementsKind kind);
   void store_element(Node* object, Node* index, Node* value, const Entries& group, PropertySite& site, Helper generic);
   void store_typed(Node* array, Node* index, Node* value, ElementsKind kind, const PropertySite& site);
-  Node* append(Node* array, Node* element, ElementsKind kind);
+  Node* append(Node* array, const std::vector<Node*>& elements, ElementsKind kind);
 
   // strings.cpp
   Node* string_length(Node* string);
   Node* has_string_flag(Node* string, uint32_t flag);
   Node* code_unit_at(Node* string, Node* index);
+  void expect_whole_code_point(Node* unit);
   Node* single_character(Node* unit);
   Node* only_code_unit(Node* string);
   Node* strings_equal(Node* left, Node* right);
@@ -307,7 +315,23 @@ class Builder {
 
   // for_in.cpp
   Node* next_for_in(Node* state, const std::function<Node*()>& in_full);
+  Node* keeps_for_in_shape(Node* state);
+  Node* has_own_in_for_in(const Call& call, Node* object, Node* key);
   Node* load_in_for_in(const std::vector<Node*>& arguments, const std::function<Node*()>& in_full);
+
+  // iterators.cpp. Null if the call has to be made.
+  Node* make_array_iterator(const Call& call, Yields yields);
+  Node* make_string_iterator(const Call& call);
+  Node* make_collection_iterator(const Call& call, CellKind kind, Yields yields);
+  Node* allocate_iterator(CellKind kind, Intrinsic prototype, const Fields& fields);
+  Node* step_array_iterator(const Call& call);
+  Node* step_string_iterator(const Call& call);
+  Node* step_collection_iterator(const Call& call, CellKind kind);
+  bool may_step_inline() const;
+  bool ignores_value_when_done() const;
+  Node* yielded_value(Node* yields, Node* key, Node* value);
+  Node* step_result(Node* is_done, const std::function<Node*()>& value);
+  Node* iterator_result(Node* value, Node* is_done);
 
   // generators.cpp. Null if the runtime has to do it.
   Node* make_generator();
@@ -317,9 +341,12 @@ class Builder {
   Node* call_known(const Call& call, Known known);
   Node* call_math(const Call& call, Known known);
   Node* call_array_method(const Call& call, Known known);
+  Node* push(const Call& call, Node* array, ElementsKind kind);
+  Node* pop(Node* array, ElementsKind kind);
+  Node* element_at(const Call& call, Node* array, ElementsKind kind);
   Node* call_string_method(const Call& call, Known known);
   Node* call_string_slice(const Call& call);
-  Node* call_as_leaf(const Call& call, const LeafMethod& leaf);
+  Node* call_as_leaf(const Call& call);
   bool is_int32_argument(Node* value);
 
   Building& building_;

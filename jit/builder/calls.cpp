@@ -61,11 +61,10 @@ Node* Builder::call_value(Call call, Value target) {
   if (const auto* native = target.try_as<NativeFunction>();
       native && native->executable->realm == function_->realm && may_guess()) {
     if (Node* result = call_known(call, native->known)) return result;
-    if (const LeafMethod* leaf = rt_.library->find_leaf(native->code))
-      if (Node* result = call_as_leaf(call, *leaf)) return result;
+    if (Node* result = call_as_leaf(call)) return result;
   }
   if (const auto* bound = target.try_as<BoundFunction>();
-      bound && call.new_target->is_constant(boxing::kUndefined) && bound->target->is<Function>()) {
+      bound && call.new_target->is_constant(boxing::kUndefined) && !bound->target->is<BoundFunction>()) {
     std::vector<Node*> arguments;
     for (const Value argument : bound->arguments->items()) arguments.push_back(heap_.constant(argument));
     arguments.insert(arguments.end(), call.arguments.begin(), call.arguments.end());

@@ -168,22 +168,26 @@ Node* Builder::to_element(Node* value, ElementsKind kind) {
   return is_int32(kind) ? expect(value, types::kInt32) : value;
 }
 
-// Returns the new length.
-Node* Builder::append(Node* array, Node* element, ElementsKind kind) {
+// At most helpers::kLeastGrowth elements. Returns the new length.
+Node* Builder::append(Node* array, const std::vector<Node*>& elements, ElementsKind kind) {
   Node* length = array_length(array);
+  const auto past_length = [&](size_t count) {
+    return a_.add(Op::Add, {length, a_.int32(static_cast<int32_t>(count))}, ir::kNeverWraps);
+  };
+  Node* last = past_length(elements.size() - 1);
   checkpoint();
   const auto grow = [&] {
-    guard(a_.add(Op::Less, {length, a_.int32(kMaxDenseLength)}), ExitReason::Overflow);
+    guard(a_.add(Op::Less, {last, a_.int32(kMaxDenseLength)}), ExitReason::Overflow);
     call_leaf(COLD_HELPER(helpers::grow_elements), {array}, {},
               {.writes = heap_.array_elements().alias, .is_cold = true});
     return elements_of(array, true);
   };
   Node* current = elements_of(array, true);
   Node* store = choose(
-      a_.add(Op::Less, {length, a_.load(current, heap_.capacity(), kDenseLength)}), [&] { return current; }, grow,
-      0.98);
-  Node* new_length = a_.add(Op::Add, {length, a_.int32(1)}, ir::kNeverWraps);
-  this->store(store, length, heap_.items(kind), element, array);
+      a_.add(Op::Less, {last, a_.load(current, heap_.capacity(), kDenseLength)}), [&] { return current; }, grow, 0.98);
+  for (size_t i = 0; i < elements.size(); ++i)
+    this->store(store, past_length(i), heap_.items(kind), elements[i], array);
+  Node* new_length = past_length(elements.size());
   this->store(array, nullptr, heap_.array_length(), new_length);
   return new_length;
 }
@@ -226,7 +230,7 @@ void Builder::store_element(Node* object, Node* index, Node* value, const Entrie
     Node* is_next = a_.add(Op::Equal, {index, length});
     if (!leaves_gaps) guard(is_next, ExitReason::OutOfBounds);
     const auto at_end = [&] {
-      append(object, element, kind);
+      append(object, {element}, kind);
       return value;
     };
     return failures().has(ExitReason::Overflow) ? in_full() : leaves_gaps ? choose(is_next, at_end, in_full) : at_end();

@@ -104,7 +104,7 @@ void Builder::count_heat(LoopSite* site) {
   for (const Builder* outer = caller_; outer; outer = outer->caller_)
     header = outer->open_loops_.empty() && header != HeatCounters::kMustStay ? HeatCounters::kInlined
                                                                              : HeatCounters::kMustStay;
-  Node* leaves = call_leaf({"poll", reinterpret_cast<uint64_t>(request.poll)},
+  Node* leaves = call_leaf({"poll", request.poll},
                            {counters, a_.int32(static_cast<int32_t>(header)), site ? address_of(site) : a_.int64(0)},
                            types::kBoolean, {.is_cold = true, .may_collect = false});
   a_.guard(a_.negation(a_.add(Op::UnboxBool, {leaves})), {frame_state(false), ExitReason::Hot});

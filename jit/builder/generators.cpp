@@ -21,10 +21,7 @@ Node* Builder::make_generator() {
 
 Node* Builder::resume_generator(const Call& call) {
   if (failures().count > 0) return nullptr;
-  Node* generator = expect(call.receiver, types::kObject);
-  Node* is_generator =
-      a_.add(Op::Equal, {a_.load(generator, heap_.kind()), a_.int32(static_cast<int32_t>(CellKind::Generator))});
-  generator = a_.add_guard(Op::GuardThat, {generator, is_generator}, plan(ExitReason::WrongValue));
+  Node* generator = expect_kind(call.receiver, CellKind::Generator);
   Node* point =
       expect(a_.load(generator, heap_.internal_slot(word::kResumePoint)), types::kInt32, ExitReason::WrongValue);
   guard(a_.add(Op::Less, {a_.int32(bytecode::kNotSuspended), to_int32(point)}), ExitReason::WrongValue);

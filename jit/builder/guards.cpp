@@ -88,6 +88,12 @@ Node* Builder::assume_type(Node* value, TypeSet types) {
   return pinned;
 }
 
+Node* Builder::expect_kind(Node* value, CellKind kind) {
+  Node* object = expect(value, types::kObject);
+  Node* has_kind = a_.add(Op::Equal, {a_.load(object, heap_.kind()), a_.int32(static_cast<int32_t>(kind))});
+  return a_.add_guard(Op::GuardThat, {object, has_kind}, plan(ExitReason::WrongValue));
+}
+
 Node* Builder::expect_value(Node* value, Value expected, ExitReason reason) {
   Node* constant = heap_.constant(expected);
   guard(a_.add(Op::Equal, {value, constant}), reason);

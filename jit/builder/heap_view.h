@@ -103,6 +103,10 @@ class HeapView {
   ir::Access context_slot(uint32_t slot, uint8_t flags = 0) {
     return field("slot", sizeof(Context) + slot * sizeof(Value), ir::MemoryType::Tagged, flags);
   }
+  // Of a collection, its table or a built-in iterator: all that a LeafMethod may change.
+  ir::Access library_state(size_t offset, ir::MemoryType type = ir::MemoryType::Tagged) {
+    return field("library", offset, type);
+  }
   ir::Access internal_slot(uint32_t word) { return field("internal", word * sizeof(Value)); }
   ir::Access single_characters() { return immutable("single characters", 0); }
   ir::Access string_length() { return immutable("string length", offsetof(String, length), ir::MemoryType::Int32); }

@@ -111,7 +111,9 @@ Node* Builder::call_math(const Call& call, Known known) {
 Node* Builder::call_array_method(const Call& call, Known known) {
   const std::optional<Facts::Shaped> receiver = known_shapes(call.receiver);
   if (!receiver || !rt_.is_intact(Protector::NoIndexedPrototypes) || failures().count > 1) return nullptr;
-  if (call.arguments.size() != (known == Known::ArrayPush ? 1U : 0U)) return nullptr;
+  const size_t least = known == Known::ArrayPop ? 0 : 1;
+  const size_t most = known == Known::ArrayPush ? helpers::kLeastGrowth : least;
+  if (call.arguments.size() < least || call.arguments.size() > most) return nullptr;
   Entries entries;
   for (Shape* shape : receiver->shapes) {
     if (!is_dense(shape->elements_kind) || shape != function_->realm->array_shape(shape->elements_kind)) return nullptr;
@@ -121,47 +123,72 @@ Node* Builder::call_array_method(const Call& call, Known known) {
                        .is_array = true,
                        .condition = rt_.protector(Protector::NoIndexedPrototypes)});
   }
-  const bool pushes_anything = failures().count > 0;
   return dispatch(call.receiver, entries, [&](Node* array, const Entries& group) {
     ElementsKind kind = group[0].elements_kind;
     for (const CacheEntry& entry : group) kind = join(kind, entry.elements_kind);
-    if (known == Known::ArrayPush) {
-      Node* value = narrowed(call.arguments[0]);
-      const TypeSet fitting = is_int32(kind) ? types::kInt32 : is_double(kind) ? types::kNumber : types::kAny;
-      const auto push = [&] { return box(append(array, to_element(value, kind), kind)); };
-      if (!pushes_anything && value->type.may_be(fitting)) return push();
-      // An array that is too narrow for the value is left to the runtime, which also tells its allocation site.
-      return choose(a_.is(value, fitting), push, [&] { return call_generic(call); });
-    }
-    Node* length = array_length(array);
-    const auto pop = [&] {
-      Node* last = a_.narrow(a_.add(Op::Sub, {length, a_.int32(1)}, ir::kNeverWraps), ir::Range::length());
-      Node* elements = elements_of(array, true);
-      Node* value = read_element(elements, last, kind, undefined());
-      store(elements, last, heap_.items(kind),
-            is_double(kind) ? a_.constant(Rep::Float64, boxing::kDoubleHole) : heap_.constant(Value::hole()), array);
-      store(array, nullptr, heap_.array_length(), last);
-      return value;
-    };
-    Node* has_any = a_.add(Op::Less, {a_.int32(0), length});
-    if (failures().count > 0) return choose(has_any, pop, [&] { return undefined(); }, 0.9);
-    guard(has_any, ExitReason::OutOfBounds);
-    return pop();
+    return known == Known::ArrayPush  ? push(call, array, kind)
+           : known == Known::ArrayPop ? pop(array, kind)
+                                      : element_at(call, array, kind);
   });
+}
+
+Node* Builder::push(const Call& call, Node* array, ElementsKind kind) {
+  const TypeSet fitting = is_int32(kind) ? types::kInt32 : is_double(kind) ? types::kNumber : types::kAny;
+  const auto in_line = [&] {
+    std::vector<Node*> elements;
+    for (Node* argument : call.arguments) elements.push_back(to_element(argument, kind));
+    return box(append(array, elements, kind));
+  };
+  const auto may_fit = [&](Node* argument) { return narrowed(argument)->type.may_be(fitting); };
+  if (failures().count == 0 && std::ranges::all_of(call.arguments, may_fit)) return in_line();
+  // An array that is too narrow for a value is left to the runtime, which also tells its allocation site.
+  Node* all_fit = a_.boolean(true);
+  for (Node* argument : call.arguments) all_fit = a_.add(Op::And, {all_fit, a_.is(narrowed(argument), fitting)});
+  return choose(all_fit, in_line, [&] { return call_generic(call); });
+}
+
+Node* Builder::pop(Node* array, ElementsKind kind) {
+  Node* length = array_length(array);
+  const auto take_last = [&] {
+    Node* last = a_.narrow(a_.add(Op::Sub, {length, a_.int32(1)}, ir::kNeverWraps), ir::Range::length());
+    Node* elements = elements_of(array, true);
+    Node* value = read_element(elements, last, kind, undefined());
+    store(elements, last, heap_.items(kind),
+          is_double(kind) ? a_.constant(Rep::Float64, boxing::kDoubleHole) : heap_.constant(Value::hole()), array);
+    store(array, nullptr, heap_.array_length(), last);
+    return value;
+  };
+  Node* has_any = a_.add(Op::Less, {a_.int32(0), length});
+  if (failures().count > 0) return choose(has_any, take_last, [&] { return undefined(); }, 0.9);
+  guard(has_any, ExitReason::OutOfBounds);
+  return take_last();
+}
+
+Node* Builder::element_at(const Call& call, Node* array, ElementsKind kind) {
+  Node* relative = to_int32(call.arguments[0]);
+  Node* length = array_length(array);
+  Node* index = a_.select(a_.add(Op::Less, {relative, a_.int32(0)}), a_.add(Op::Add, {relative, length}), relative);
+  const std::function<Node*()> outside = [&] { return undefined(); };
+  return in_bounds(
+      index, length, [&](Node* checked) { return read_element(elements_of(array, true), checked, kind, undefined()); },
+      failures().count > 0 ? outside : nullptr);
 }
 
 Node* Builder::call_string_method(const Call& call, Known known) {
   if (call.arguments.size() != 1 || failures().has(ExitReason::WrongType)) return nullptr;
+  if (known == Known::StringCodePointAt && failures().has(ExitReason::Overflow)) return nullptr;
   Node* argument = to_int32(call.arguments[0]);
   if (known == Known::StringFromCharCode) return single_character(a_.add(Op::And, {argument, a_.int32(UINT16_MAX)}));
   Node* string = expect(call.receiver, types::kString);
-  const bool wants_code = known == Known::StringCharCodeAt;
   const auto inside = [&](Node* index) {
     Node* unit = code_unit_at(string, index);
-    return wants_code ? box(unit) : single_character(unit);
+    if (known == Known::StringCodePointAt) expect_whole_code_point(unit);
+    return known == Known::StringCharAt ? single_character(unit) : box(unit);
   };
   const std::function<Node*()> outside = [&] {
-    return heap_.constant(wants_code ? Value::nan() : Value(rt_.names.empty.cell()));
+    return heap_.constant(known == Known::StringCharAt       ? Value(rt_.names.empty.cell())
+                          : known == Known::StringCharCodeAt ? Value::nan()
+                                                             : Value::undefined());
   };
   return in_bounds(argument, string_length(string), inside,
                    failures().has(ExitReason::OutOfBounds) ? outside : nullptr);
@@ -172,7 +199,6 @@ Node* Builder::call_string_slice(const Call& call) {
   if (call.arguments.size() != 2 || failures().count > 0 ||
       !std::ranges::all_of(call.arguments, [&](Node* argument) { return is_int32_argument(argument); }))
     return nullptr;
-  const LeafMethod& leaf = *rt_.library->find_leaf(heap_.constant_as<NativeFunction>(call.callee)->code);
   Node* string = expect(call.receiver, types::kString);
   Node* begin = to_int32(call.arguments[0]);
   Node* is_one = a_.add(Op::Equal, {a_.add(Op::Add, {begin, a_.int32(1)}), to_int32(call.arguments[1])});
@@ -180,33 +206,33 @@ Node* Builder::call_string_slice(const Call& call) {
   return choose(
       a_.add(Op::And, {is_one, a_.add(Op::Below, {begin, string_length(string)})}),
       [&] { return single_character(code_unit_at(string, a_.narrow(begin, ir::Range{0, INT32_MAX - 1}))); },
-      [&] { return call_as_leaf(call, leaf); });
+      [&] { return call_as_leaf(call); });
 }
 
-Node* Builder::call_as_leaf(const Call& call, const LeafMethod& leaf) {
-  Shape* result_shape = function_->realm->iterator_result_shape;
-  if (!call.new_target->is_constant(boxing::kUndefined) || !may_guess(ExitReason::WrongValue) ||
-      (leaf.is_iterator_step && !result_shape))
+Node* Builder::call_as_leaf(const Call& call) {
+  const LeafMethod* leaf = rt_.library->find_leaf(heap_.constant_as<NativeFunction>(call.callee)->code);
+  if (!leaf || !call.new_target->is_constant(boxing::kUndefined) || !may_guess(ExitReason::WrongValue) ||
+      (leaf->is_iterator_step && !function_->realm->iterator_result_shape))
     return nullptr;
   const auto argument = [&](size_t index) {
     return index < call.arguments.size() ? call.arguments[index] : undefined();
   };
   const ir::ExitPlan declined{checkpoint(), ExitReason::WrongValue, ir::Hoisting::Forbidden};
-  Node* word = call_leaf({leaf.name, reinterpret_cast<uint64_t>(leaf.code)}, {call.receiver, argument(0), argument(1)});
+  Node* word = call_leaf({leaf->name, reinterpret_cast<uint64_t>(leaf->code)},
+                         {call.receiver, argument(0), argument(1)}, {}, {.writes = heap_.library_state(0).alias});
   // Not a guard, since it must be safe to fail one of those needlessly.
   Fork accepted = fork_unless(a_.add(Op::Equal, {a_.bitcast(word, Rep::Int64), a_.int64(LeafMethod::kDeclined.bits())}),
                               ir::kUnlikely);
   a_.exit(declined);
   resume(std::move(accepted));
 
-  Node* result = a_.narrow(word, leaf.result | (leaf.is_iterator_step ? types::kHole : types::kNone));
-  if (leaf.is_iterator_step) {
+  Node* result = a_.narrow(word, leaf->result | (leaf->is_iterator_step ? types::kHole : types::kNone));
+  if (leaf->is_iterator_step) {
     Node* is_done = a_.is(result, types::kHole);
-    Node* value = choose(is_done, [&] { return undefined(); }, [&] { return a_.narrow(result, leaf.result); }, 0.1);
-    result = allocate_object(result_shape, {{heap_.view(*result_shape->at(0)).access, value},
-                                            {heap_.view(*result_shape->at(1)).access, box(is_done)}});
+    result = iterator_result(
+        choose(is_done, [&] { return undefined(); }, [&] { return a_.narrow(result, leaf->result); }, 0.1), is_done);
   }
-  // The call may have changed what only leaves read, so it must not be made again.
+  // The call may have changed a collection or an iterator, so it must not be made again.
   facts_.checkpoint = nullptr;
   return result;
 }
@@ -225,9 +251,39 @@ Node* Builder::call_known(const Call& call, Known known) {
   switch (known) {
     case Known::ArrayPush:
     case Known::ArrayPop:
+    case Known::ArrayAt:
       return call_array_method(call, known);
+    case Known::ArrayKeys:
+      return make_array_iterator(call, Yields::Keys);
+    case Known::ArrayValues:
+      return make_array_iterator(call, Yields::Values);
+    case Known::ArrayEntries:
+      return make_array_iterator(call, Yields::Entries);
+    case Known::ArrayIteratorNext:
+      return step_array_iterator(call);
+    case Known::MapKeys:
+      return make_collection_iterator(call, CellKind::Map, Yields::Keys);
+    case Known::MapValues:
+      return make_collection_iterator(call, CellKind::Map, Yields::Values);
+    case Known::MapEntries:
+      return make_collection_iterator(call, CellKind::Map, Yields::Entries);
+    case Known::MapIteratorNext:
+      return step_collection_iterator(call, CellKind::MapIterator);
+    case Known::SetValues:
+      return make_collection_iterator(call, CellKind::Set, Yields::Values);
+    case Known::SetIteratorNext:
+      return step_collection_iterator(call, CellKind::SetIterator);
+    case Known::StringValues:
+      return make_string_iterator(call);
+    case Known::StringIteratorNext:
+      return step_string_iterator(call);
+    case Known::ObjectHasOwnProperty:
+      return has_own_in_for_in(call, call.receiver, first);
+    case Known::ObjectHasOwn:
+      return call.arguments.size() == 2 ? has_own_in_for_in(call, first, call.arguments[1]) : nullptr;
     case Known::StringCharAt:
     case Known::StringCharCodeAt:
+    case Known::StringCodePointAt:
     case Known::StringFromCharCode:
       return call_string_method(call, known);
     case Known::StringSlice:

@@ -29,6 +29,8 @@ bool are_alike(const CacheEntry& a, const CacheEntry& b) {
   }
 }
 
+bool is_generic(const CacheEntry& entry) { return entry.action == Action::Generic; }
+
 bool is_for_immediate(const CacheEntry& entry) {
   return entry.shape == kNumberShape || entry.shape == kBooleanShape || entry.shape == kNullishShape;
 }
@@ -49,7 +51,7 @@ void drop_outgrown_arrays(std::vector<CacheEntry>& entries) {
 }  // namespace
 
 // The entries that can apply to this receiver, or none if the runtime has to do the access.
-std::optional<Builder::Entries> Builder::usable_entries(PropertySite& site, Node* receiver) {
+std::optional<Builder::Entries> Builder::usable_entries(PropertySite& site, Node* receiver, bool keeps_generic) {
   if (!may_guess()) return std::nullopt;
   if (site.saw_deprecated_shape && failures().has(ExitReason::WrongShape))
     call_repeatable(HELPER(helpers::migrate_if_deprecated), {receiver});
@@ -61,12 +63,14 @@ std::optional<Builder::Entries> Builder::usable_entries(PropertySite& site, Node
     const bool is_possible =
         known ? std::ranges::count(known->shapes, shape) != 0 : narrowed(receiver)->type.may_be(type_of_shape(shape));
     if (!is_possible || !entry.applies() || shape->is_deprecated) continue;
-    if (entry.action == Action::Generic || (is_typed(entry.elements_kind) && !has_inline_access(entry)))
+    if ((is_generic(entry) && !keeps_generic) || (is_typed(entry.elements_kind) && !has_inline_access(entry)))
       return std::nullopt;
     entries.push_back(entry);
   }
   if (!known && may_guess(ExitReason::WrongShape)) drop_outgrown_arrays(entries);
-  if (entries.empty() || (entries.size() > 1 && std::ranges::any_of(entries, is_for_immediate))) return std::nullopt;
+  if (std::ranges::all_of(entries, is_generic) ||
+      (entries.size() > 1 && std::ranges::any_of(entries, is_for_immediate)))
+    return std::nullopt;
   return entries;
 }
 
@@ -110,9 +114,10 @@ std::optional<Builder::Entries> Builder::family_loads(PropertyKey name) {
   return entries;
 }
 
-// Tests for the commonest shapes first, and guards for the last.
+// Tests for the commonest shapes first, and guards for the last. If some entry is generic, all the rest go that way.
 Node* Builder::dispatch(Node* receiver, Entries entries,
-                        const std::function<Node*(Node* receiver, const Entries& group)>& build) {
+                        const std::function<Node*(Node* receiver, const Entries& group)>& build,
+                        const std::function<Node*()>& generic) {
   std::ranges::sort(entries, [](const CacheEntry& a, const CacheEntry& b) {
     return std::pair(b.count, a.shape) < std::pair(a.count, b.shape);
   });
@@ -121,6 +126,7 @@ Node* Builder::dispatch(Node* receiver, Entries entries,
     heap_.assume(entry.condition);
     remaining += entry.count + 1.0;
   }
+  const bool has_generic = std::erase_if(entries, is_generic) != 0;
   if (is_for_immediate(entries[0])) return build(expect(receiver, type_of_shape(rt_.shape(entries[0].shape))), entries);
 
   for (Join done;;) {
@@ -137,7 +143,7 @@ Node* Builder::dispatch(Node* receiver, Entries entries,
                              heap_.is_stable(shape) && type_of_shape(shape).is(types::kObject) ? shape->id : 0);
       count += entry.count + 1.0;
     }
-    if (entries.empty()) return finish(done, build(expect_shapes(receiver, shapes), group));
+    if (entries.empty() && !has_generic) return finish(done, build(expect_shapes(receiver, shapes), group));
 
     Node* cell = expect(receiver, types::kCell, ExitReason::WrongShape);
     checkpoint();
@@ -147,6 +153,7 @@ Node* Builder::dispatch(Node* receiver, Entries entries,
     learn_shapes(matched, shapes);
     jump(done, {build(matched, group)});
     resume(std::move(others));
+    if (entries.empty()) return finish(done, generic());
   }
 }
 
@@ -298,15 +305,17 @@ void Builder::expect_key(Node* key, PropertyKey expected) {
 
 Node* Builder::load_keyed(Node* object, Node* key, PropertySite& site, Helper generic) {
   if (exit_if_unreached(site.state != PropertySite::State::Uninitialized)) return undefined();
-  const std::optional<Entries> entries = usable_entries(site, object);
-  if (!entries) return call_helper(generic, {owner(), address_of(&site), object, key});
+  const auto in_full = [&] { return call_helper(generic, {owner(), address_of(&site), object, key}); };
+  const std::optional<Entries> entries = usable_entries(site, object, site.key.is_empty());
+  if (!entries) return in_full();
   if (!site.key.is_empty()) {
     expect_key(key, site.key);
     return load_property(object, nullptr, site.key, *entries);
   }
   Node* index = to_index(key, site);
-  return dispatch(object, *entries,
-                  [&](Node* checked, const Entries& group) { return load_element(checked, index, group, site); });
+  return dispatch(
+      object, *entries, [&](Node* checked, const Entries& group) { return load_element(checked, index, group, site); },
+      in_full);
 }
 
 void Builder::visit(const op::LdaKeyedProperty& op) {
@@ -318,18 +327,25 @@ void Builder::visit(const op::TestIn& op) {
 
 void Builder::store_keyed(Register object, Register key, PropertySite& site, Helper generic) {
   if (exit_if_unreached(site.state != PropertySite::State::Uninitialized)) return;
-  const std::optional<Entries> entries = usable_entries(site, reg(object));
-  if (!entries) {
+  const auto in_full = [&] {
     call_helper(generic, {owner(), address_of(&site), reg(object), reg(key), acc()});
+    return acc();
+  };
+  const std::optional<Entries> entries = usable_entries(site, reg(object), site.key.is_empty());
+  if (!entries) {
+    in_full();
   } else if (!site.key.is_empty()) {
     expect_key(reg(key), site.key);
     store_property(reg(object), site.key, acc(), *entries);
   } else {
     Node* index = to_index(reg(key), site);
-    dispatch(reg(object), *entries, [&](Node* checked, const Entries& group) {
-      store_element(checked, index, acc(), group, site, generic);
-      return acc();
-    });
+    dispatch(
+        reg(object), *entries,
+        [&](Node* checked, const Entries& group) {
+          store_element(checked, index, acc(), group, site, generic);
+          return acc();
+        },
+        in_full);
   }
 }
 

@@ -1,4 +1,5 @@
 // Reading, comparing and joining strings. runtime/js_string.h draws their layouts.
+#include "base/unicode.h"
 #include "jit/builder/builder.h"
 
 namespace shoal::jit {
@@ -53,6 +54,13 @@ Node* Builder::code_unit_at(Node* string, Node* index) {
   };
   return choose(has_string_flag(place[0], String::kTwoByte), read(ir::MemoryType::Uint16), read(ir::MemoryType::Uint8),
                 0.1);
+}
+
+void Builder::expect_whole_code_point(Node* unit) {
+  constexpr int32_t kSurrogateBits = 10;
+  Node* block = a_.add(Op::ShiftRightLogical, {unit, a_.int32(kSurrogateBits)});
+  guard(a_.negation(a_.add(Op::Equal, {block, a_.int32(lead_surrogate(0x10000) >> kSurrogateBits)})),
+        ExitReason::Overflow);
 }
 
 Node* Builder::single_character(Node* unit) {

@@ -1,6 +1,7 @@
 #include "tools/blame/ir_diff.h"
 
 #include <fmt/core.h>
+#include <cstdint>
 
 #include <algorithm>
 #include <cctype>

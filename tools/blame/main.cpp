@@ -1,5 +1,6 @@
 // shoal-blame: finds where compiled code disagrees with the interpreter, names the rewrite, and shrinks the program.
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <CLI/CLI.hpp>
 #include <cstring>

@@ -1,6 +1,7 @@
 // Runs `shoal` in a process of its own, so that a crash or a hang is just another outcome.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 

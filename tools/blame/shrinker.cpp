@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdint>
 #include <unordered_set>
 
 #include "tools/blame/outline.h"

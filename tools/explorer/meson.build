@@ -1,4 +1,4 @@
-node = find_program('node')
+node = find_program('node', version: '>= 26')
 find_program('npm')
 install_npm_packages = [python, '-B', files('../../support/npm_packages.py')]
 
@@ -35,6 +35,8 @@ explorer_lib = static_library(
     'session.cpp',
   ),
   page_template,
+  # Debian's Abseil includes a header that warns of its own retirement.
+  cpp_args: '-Wno-cpp',
   dependencies: explorer_needs,
   override_options: ['optimization=s'],
 )

@@ -48,7 +48,8 @@ Result<Value> bind_callback(Runtime& rt, Value callback, std::span<const Value> 
                              "The \"callback\" argument must be a function, not " + describe(rt, callback));
   }
   if (arguments.empty()) return callback;
-  return BoundFunction::make(rt, nullptr, callback.as<Callable>(), Value::undefined(), arguments);
+  return BoundFunction::make(rt, Shape::initial(rt, BoundFunction::kKind, nullptr), callback.as<Callable>(),
+                             Value::undefined(), arguments);
 }
 
 int32_t Timers::add(Value callback, Clock::duration delay, bool repeats) {

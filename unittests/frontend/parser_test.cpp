@@ -162,7 +162,9 @@ TEST(Parser, ListsAModulesImportsAndExports) {
 
 TEST(SyntaxError, ShowsItsLineAndColumn) {
   const std::u16string source = u"#!/bin/shoal\r\nlet a;\r\n\tlet b = 1 two;\r\n";
-  const SyntaxError error = parse({.source = source}, {}).error();
+  const auto outcome = parse({.source = source}, {});
+  ASSERT_FALSE(outcome);
+  const SyntaxError& error = outcome.error();
   EXPECT_EQ(show_source("a.js", source, error.begin, error.end), "a.js:3:12\n\tlet b = 1 two;\n\t          ^^^\n");
 }
 

@@ -1,6 +1,10 @@
 gc_tests = files('heap_test.cpp', 'marking_test.cpp', 'random_program_test.cpp')
 test('gc', executable('gc_test', gc_tests, dependencies: [gc_dep, gtest_dep]), protocol: 'gtest', timeout: 300)
 
+# ThreadSanitizer goes with no other.
+if get_option('b_sanitize') != 'none'
+  subdir_done()
+endif
 sanitize_threads = ['-fsanitize=thread', '-g1']
 gc_test_sanitized = executable(
   'gc_test_sanitized',

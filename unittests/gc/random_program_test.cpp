@@ -110,7 +110,9 @@ TEST_P(RandomProgramTest, GraphStaysIntact) {
   }
   heap.finish_marking();
   EXPECT_GE(majors, 3U);
-  if (mode.options.switches.threads == 0 || !mode.options.switches.parallel_scavenge) EXPECT_EQ(most_threads, 1U);
+  if (mode.options.switches.threads == 0 || !mode.options.switches.parallel_scavenge) {
+    EXPECT_EQ(most_threads, 1U);
+  }
 }
 
 constexpr size_t kNursery = 1 << 20;

@@ -58,7 +58,7 @@ class PluginTest(WorkbenchTest):
         flags = subprocess.check_output(["pkg-config", f"--define-variable=prefix={description.parents[2]}", "--cflags",
                                          "--libs", "shoal-plugin"], text=True,
                                         env={**os.environ, "PKG_CONFIG_PATH": str(description.parent)})
-        self.command(shutil.which("clang++-22"), "-shared", "-Wl,--no-undefined", EXAMPLES / "zero_signs.cpp",
+        self.command(shutil.which("g++"), "-shared", "-Wl,--no-undefined", EXAMPLES / "zero_signs.cpp",
                      *flags.split(), "-o", "zero_signs.so")
         self.check_example("zero_signs.so")
 

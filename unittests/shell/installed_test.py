@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -21,7 +22,7 @@ class InstalledTest(WorkbenchTest):
         def build(source: str, library: str, *options: str) -> None:
             flags = subprocess.check_output(["pkg-config", "--cflags", "--libs", library], text=True,
                                             env=os.environ | {"PKG_CONFIG_PATH": str(prefix / "lib" / "pkgconfig")})
-            self.command("/usr/bin/clang++-22", ROOT / "examples" / source, *shlex.split(flags), *options)
+            self.command(shutil.which("g++"), ROOT / "examples" / source, *shlex.split(flags), *options)
 
         build("plugins/zero_signs.cpp", "shoal-plugin", "-shared", "-o", "pass.so")
         remarks = self.command(shoal, "--predictable", "--remarks", "--load-pass=pass.so",

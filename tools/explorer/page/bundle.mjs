@@ -4,10 +4,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import process from 'node:process';
-import { fileURLToPath } from 'node:url';
 
 const [modules, output] = process.argv.slice(2).map((argument) => path.resolve(argument));
-const folder = path.dirname(fileURLToPath(import.meta.url));
+const folder = import.meta.dirname;
 /** @type {typeof import('esbuild')} */
 const esbuild = createRequire(`${modules}/`)('esbuild');
 

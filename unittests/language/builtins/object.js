@@ -26,3 +26,20 @@ print(Reflect.ownKeys({ a: 1, 0: 2 }), Reflect.set(made, 'fixed', 2), Reflect.co
 // expect: 0,a false 5
 const { proxy, revoke } = Proxy.revocable({}, { get: (_, key) => key + '!' });
 print(proxy.hello, revoke(), thrown(() => proxy.hello)); // expect: hello! undefined TypeError
+
+// A bound function keeps the name and length that its target had.
+function threeParameters(a, b, c) {}
+const boundEarly = threeParameters.bind(null, 1);
+Object.defineProperties(threeParameters, { name: { value: 'renamed' }, length: { value: 9 } });
+for (const bound of [boundEarly, boundEarly.bind(null, 1, 2, 3), threeParameters.bind(), Math.max.bind(null, 1)])
+  print(bound.name, bound.length);
+// expect: bound threeParameters 2
+// expect: bound bound threeParameters 0
+// expect: bound renamed 9
+// expect: bound max 1
+
+// Functions that are made from the same text are separate, and so are their templates.
+const [firstMade, secondMade] = [1, 2].map(() => new Function('x', 'return x'));
+const templateOf = () => new Function('tag', 'return tag`a`')((strings) => strings);
+print(firstMade === secondMade, firstMade.prototype === secondMade.prototype, templateOf() === templateOf());
+// expect: false false false

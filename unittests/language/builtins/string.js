@@ -25,3 +25,18 @@ print(thrown(() => decodeURIComponent('%C0%80')), thrown(() => 'ab'.repeat(2 ** 
 // expect: URIError RangeError TypeError
 print(Symbol.for('a') === Symbol.for('a'), Symbol.keyFor(Symbol.iterator), Symbol('d').description, String(Symbol.iterator));
 // expect: true undefined d Symbol(Symbol.iterator)
+
+// Equality at each length around a word, in each encoding and as a slice.
+const spellings = (text) => [text, `${'.'.repeat(30)}${text}`.slice(30), `π${'.'.repeat(30)}${text}`.slice(31)];
+let wrongComparisons = 0;
+for (const letter of 'aπ') {
+  for (let length = 0; length < 30; length++) {
+    const text = letter.repeat(length);
+    for (const a of spellings(text)) {
+      wrongComparisons += spellings(text).some((b) => a !== b || ![b].includes(a) || !({ [b]: 1 })[a]);
+      for (let i = 0; i <= length; i++)
+        wrongComparisons += spellings(`${text.slice(0, i)}\0${text.slice(i + 1)}`).includes(a);
+    }
+  }
+}
+print(wrongComparisons); // expect: 0

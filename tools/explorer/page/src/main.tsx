@@ -70,7 +70,6 @@ function FunctionSearch() {
     <div class="search">
       <input
         ref={input}
-        type="search"
         role="combobox"
         aria-label="Find a function"
         aria-expanded={found.length > 0}

@@ -25,8 +25,8 @@ export function Viewport({ label, picture, reveal, onPick, onKeyDown, children }
     [width, height],
   );
   const zoom = chosenZoom ?? firstZoom;
-  const anchor = useRef<{ x: number; y: number; clientX: number; clientY: number }>();
-  const drag = useRef<{ hasMoved: boolean }>();
+  const anchor = useRef<{ x: number; y: number; clientX: number; clientY: number } | undefined>(undefined);
+  const drag = useRef<{ hasMoved: boolean } | undefined>(undefined);
 
   /** Keeps the point under these coordinates where it is. */
   function zoomTo(wanted: number, at?: { clientX: number; clientY: number }) {

@@ -60,7 +60,7 @@ export function Lines({ label, selected, makeLines }: Props) {
       onScroll={(event) => setTop(event.currentTarget.scrollTop)}
       onKeyDown={move}
     >
-      <div style={{ height: lines.length * kLineHeight, paddingTop: first * kLineHeight }}>
+      <div style={{ height: `${lines.length * kLineHeight}px`, paddingTop: `${first * kLineHeight}px` }}>
         {shown.map((line, i) => (
           <div
             key={first + i}

@@ -71,6 +71,17 @@ struct HashCursor {
   uint32_t index = 0;
 };
 
+// A Map or a Set. A Set's entries hold each member as both key and value.
+struct Collection : Object {
+  static bool has_kind(CellKind kind) { return kind == CellKind::Map || kind == CellKind::Set; }
+
+  // Throws a RangeError past HashTable::kMaxSize.
+  Result<void> put(Runtime& rt, Value key, Value value);
+  bool remove(Runtime& rt, Value key);
+
+  HashTable* table;
+};
+
 // The form in which a table holds a key.
 inline Value canonical_key(Value key) {
   if (!key.is_double()) return key;

@@ -1,4 +1,4 @@
-#include "builtins/hash_table.h"
+#include "runtime/hash_table.h"
 
 #include <algorithm>
 
@@ -96,6 +96,19 @@ HashTable* HashTable::copy(Runtime& rt, uint32_t new_capacity) {
 HashTable* HashTable::replace_with(Runtime& rt, HashTable* table) {
   rt.store(this, successor, table);
   return table;
+}
+
+Result<void> Collection::put(Runtime& rt, Value key, Value value) {
+  if (table->size == HashTable::kMaxSize && !table->find(rt, key)) [[unlikely]]
+    return throw_range_error(rt, "{} maximum size exceeded", {kind() == CellKind::Map ? "Map" : "Set"});
+  if (HashTable* current = table->put(rt, key, value); current != table) rt.store(this, table, current);
+  return {};
+}
+
+bool Collection::remove(Runtime& rt, Value key) {
+  HashTable::Entry* entry = table->find(rt, key);
+  if (entry) rt.store(this, table, table->remove(rt, entry));
+  return entry != nullptr;
 }
 
 // The entries that a cursor has passed are the first ones of the successor, less those that were removed.
