@@ -7,9 +7,9 @@
 
 namespace shoal::detail {
 
-template <typename T, typename E>
-[[gnu::always_inline]] inline T unwrap(tl::expected<T, E>&& result) {
-  if constexpr (!std::is_void_v<T>) return std::move(*result);
+template <typename Expected>
+[[gnu::always_inline]] inline typename Expected::value_type unwrap(Expected&& result) {
+  if constexpr (!std::is_void_v<typename Expected::value_type>) return std::move(*result);
 }
 
 }  // namespace shoal::detail

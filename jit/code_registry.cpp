@@ -10,7 +10,7 @@
 namespace shoal::jit {
 
 CodeSpace& CodeRegistry::space() {
-  if (!space_) space_ = std::make_shared<CodeSpace>(rt_.options.code_space_bytes);
+  if (!space_) space_ = std::make_shared<CodeSpace>(rt_.options.code_space_bytes, rt_.options.perf);
   return *space_;
 }
 

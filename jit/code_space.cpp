@@ -10,7 +10,8 @@ CodeBlock::~CodeBlock() { space_->free(start_ - space_->executable_, size_); }
 
 uint8_t* CodeBlock::writable() const { return space_->writable_ + (start_ - space_->executable_); }
 
-CodeSpace::CodeSpace(size_t size) : size_(size) {
+CodeSpace::CodeSpace(size_t size, bool prefers_fresh_addresses)
+    : size_(size), prefers_fresh_addresses_(prefers_fresh_addresses) {
   void* first = mmap(nullptr, size_, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (first == MAP_FAILED) return;
   writable_ = static_cast<uint8_t*>(first);
@@ -46,6 +47,7 @@ std::unique_ptr<CodeBlock> CodeSpace::allocate_stub(size_t bytes) {
 void CodeSpace::free(size_t offset, size_t size) {
   const std::scoped_lock lock(mutex_);
   used_ -= size;
+  if (prefers_fresh_addresses_ && ever_allocated_ < size_ / 16) return;
   if (const auto after = free_.find(offset + size); after != free_.end()) {
     size += after->second;
     free_.erase(after);

@@ -36,7 +36,8 @@ class CodeSpace : public std::enable_shared_from_this<CodeSpace> {
  public:
   static constexpr size_t kAlignment = 64;
 
-  explicit CodeSpace(size_t size);
+  // A profiler that knows code only by its address wants each address used once. The first sixteenth of them then is.
+  CodeSpace(size_t size, bool prefers_fresh_addresses);
   CodeSpace(const CodeSpace&) = delete;
   ~CodeSpace();
 
@@ -59,6 +60,7 @@ class CodeSpace : public std::enable_shared_from_this<CodeSpace> {
   void free(size_t offset, size_t size);
 
   const size_t size_;
+  const bool prefers_fresh_addresses_;
   std::atomic<size_t> used_ = 0;
   std::atomic<size_t> ever_allocated_ = 0;
   uint8_t* executable_ = nullptr;

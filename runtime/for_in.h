@@ -8,6 +8,10 @@ namespace shoal {
 struct ForInState : Cell {
   static constexpr CellKind kKind = CellKind::Record;
 
+  // Null unless the value's shape already lists its keys. Runs no JavaScript.
+  static ForInState* try_make(Runtime& rt, Value value);
+  static ForInState* make(Runtime& rt, Object* object, ValueArray* keys);
+
   bool has_kept_its_shape() const { return Value::number(object->shape_id) == shape_id; }
   // `base[key]`, if those are the loop's object and its current key, and reading runs no code. Else the hole.
   Value current_value(Value base, Value key) const;

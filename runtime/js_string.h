@@ -52,7 +52,7 @@ class StringView {
  private:
   const void* data_;
   uint32_t length_;
-  bool is_two_byte_;
+  uint32_t is_two_byte_;  // Wide, so that there is no padding to keep a view out of registers.
 };
 
 struct String : Cell {

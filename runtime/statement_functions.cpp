@@ -11,6 +11,27 @@
 
 namespace shoal {
 
+ForInState* ForInState::make(Runtime& rt, Object* object, ValueArray* keys) {
+  Shape* shape = rt.shape_of(object);
+  const bool keys_are_properties =
+      !shape->is_dictionary && tree_shape(shape)->enumerable_keys == keys && keys->capacity == shape->property_count;
+  auto* state = allocate_cell<ForInState>(rt);
+  state->object = object;
+  state->keys = keys;
+  state->next_index = Value::int32(0);
+  state->shape = shape;
+  if (keys_are_properties) state->shape_id = Value::number(shape->id);
+  return state;
+}
+
+ForInState* ForInState::try_make(Runtime& rt, Value value) {
+  Shape* shape = rt.shape(value.shape_id());
+  if (shape->is_dictionary || shape->elements_kind != ElementsKind::None) return nullptr;
+  const TreeShape* tree = tree_shape(shape);
+  const bool is_listed = tree->enumerable_keys && tree->no_inherited_keys && tree->no_inherited_keys->holds();
+  return is_listed ? make(rt, value.as<Object>(), tree->enumerable_keys) : nullptr;
+}
+
 Value ForInState::current_value(Value base, Value key) const {
   const uint32_t index = next_index.as_int32() - 1;
   if (base != object || key != keys->data()[index] || !has_kept_its_shape()) return Value::hole();
@@ -56,17 +77,7 @@ Result<void> keep_error(Runtime& rt, Resources* resources, Value error) {
 
 Result<Value> start_for_in(Runtime& rt, Arguments arguments) {
   Object* object = TRY(to_object(rt, arguments[0]));
-  ValueArray* keys = TRY(for_in_keys(rt, object));
-  Shape* shape = rt.shape_of(object);
-  const bool keys_are_properties =
-      !shape->is_dictionary && tree_shape(shape)->enumerable_keys == keys && keys->capacity == shape->property_count;
-  auto* state = allocate_cell<ForInState>(rt);
-  state->object = object;
-  state->keys = keys;
-  state->next_index = Value::int32(0);
-  state->shape = shape;
-  if (keys_are_properties) state->shape_id = Value::number(shape->id);
-  return state;
+  return ForInState::make(rt, object, TRY(for_in_keys(rt, object)));
 }
 
 Result<Value> next_for_in(Runtime& rt, Arguments arguments) {

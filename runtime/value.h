@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "base/boxing.h"
-#include "base/result.h"
 #include "runtime/cell.h"
+#include "runtime/result.h"
 
 namespace shoal {
 
@@ -112,21 +112,8 @@ class Value {
   uint64_t bits_ = boxing::kHole;
 };
 
-// The exception itself waits in the Runtime.
-struct Thrown {};
-
-template <typename T>
-using Result = tl::expected<T, Thrown>;
-
-// Converts to any Result, so `return throw_type_error(...)` works everywhere.
-using Failure = tl::unexpected<Thrown>;
-
-// Entry points and compiled code pass a result as one word.
-inline Value to_word(Result<Value> result) { return result ? *result : Value::thrown(); }
-inline Result<Value> from_word(Value word) {
-  if (word.is_thrown()) [[unlikely]]
-    return Failure(Thrown{});
-  return word;
-}
+// Entry points and compiled code pass a result as a plain word, which has the same bits.
+inline Value to_word(Result<Value> result) { return *result; }
+inline Result<Value> from_word(Value word) { return word; }
 
 }  // namespace shoal

@@ -314,6 +314,7 @@ class Builder {
   void visit_call(Register callee, Node* receiver, bytecode::RegisterRange arguments, Node* new_target, CallSite& site);
 
   // for_in.cpp
+  Node* start_for_in(Node* value, const std::function<Node*()>& in_full);
   Node* next_for_in(Node* state, const std::function<Node*()>& in_full);
   Node* keeps_for_in_shape(Node* state);
   Node* has_own_in_for_in(const Call& call, Node* object, Node* key);

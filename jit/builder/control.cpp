@@ -169,7 +169,17 @@ Node* Builder::truthiness(Node* value, TypeSet seen) {
       return a_.add(Op::UnboxBool,
                     {call_leaf(HELPER(helpers::is_truthy), {value}, types::kBoolean, {.may_collect = false})});
     };
-    return choose(a_.is(value, kAlwaysTruthy), [&] { return a_.boolean(true); }, in_full);
+    const auto if_no_object = [&] {
+      const auto of_string = [&] {
+        return a_.add(Op::Less, {a_.int32(0), string_length(assume_type(value, types::kString))});
+      };
+      return seen.may_be(types::kString) ? choose(a_.is(value, types::kString), of_string, in_full) : in_full();
+    };
+    const auto if_no_int32 = [&] {
+      return choose(a_.is(value, kAlwaysTruthy), [&] { return a_.boolean(true); }, if_no_object);
+    };
+    const auto of_int32 = [&] { return a_.negation(a_.add(Op::Equal, {value, box(a_.int32(0))})); };
+    return seen.may_be(types::kInt32) ? choose(a_.is(value, types::kInt32), of_int32, if_no_int32) : if_no_int32();
   };
   return choose(
       a_.is(value, types::kOddball), [&] { return a_.add(Op::Equal, {value, heap_.constant(Value::boolean(true))}); },

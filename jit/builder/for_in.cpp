@@ -3,6 +3,11 @@
 
 namespace shoal::jit {
 
+Node* Builder::start_for_in(Node* value, const std::function<Node*()>& in_full) {
+  Node* state = call_leaf(HELPER(ForInState::try_make), {value}, types::kInternal | types::kHole);
+  return choose(a_.is(state, types::kHole), in_full, [&] { return state; }, 0.1);
+}
+
 Node* Builder::keeps_for_in_shape(Node* state) {
   Node* object = a_.load(state, heap_.immutable("for-in", offsetof(ForInState, object)), types::kObject);
   Node* expected =

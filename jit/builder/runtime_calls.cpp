@@ -75,6 +75,7 @@ void Builder::visit(const bytecode::op::CallRuntime& op) {
                        {function, argument_list(arguments), a_.int32(op.arguments.count)}, types::kAny);
   };
   Node* result = op.function == CreateGenerator ? make_generator()
+                 : op.function == StartForIn    ? start_for_in(arguments[0], in_full)
                  : op.function == NextForIn     ? next_for_in(arguments[0], in_full)
                  : op.function == LoadInForIn   ? load_in_for_in(arguments, in_full)
                                                 : nullptr;

@@ -201,9 +201,10 @@ class Request {
   // A throw waits for `finish`, since the Editor must get to the end of what it has begun.
   Node* call_back(uint32_t argument, Node* node = nullptr) {
     if (has_thrown_) return nullptr;
-    const Result<Node*> result = call(rt_, call_[argument], Value::undefined(), {id(node)}).and_then([&](Value value) {
+    const Result<Node*> result = [&]() -> Result<Node*> {
+      const Value value = TRY(call(rt_, call_[argument], Value::undefined(), {id(node)}));
       return value.is_null() ? nullptr : node_with_id(value);
-    });
+    }();
     has_thrown_ = !result;
     if (has_thrown_) session_.thrown_at = graph_.pass.visited;
     return result.value_or(nullptr);

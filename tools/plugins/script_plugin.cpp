@@ -57,10 +57,11 @@ class Thread {
                                     *call(engine, make_prelude, Value::undefined(), {make_graph_bindings(engine)}));
     for (std::unique_lock lock(mutex_);;) {
       changed_.wait(lock, [&] { return work_ != nullptr; });
-      outcome_ = (*work_)(engine, prelude).map_error([&](Thrown) {
-        return take_complaint(engine,
-                              own_data_value(engine, prelude.get().as<Object>(), shell::key(engine, "explain")));
-      });
+      outcome_ = {};
+      if (!(*work_)(engine, prelude)) {
+        const Value explain = own_data_value(engine, prelude.get().as<Object>(), shell::key(engine, "explain"));
+        outcome_ = tl::make_unexpected(take_complaint(engine, explain));
+      }
       work_ = nullptr;
       changed_.notify_one();
     }
@@ -110,7 +111,7 @@ void run_pass(Thread& thread, int32_t index, ir::Graph& graph) {
     engine.session = &session;
     const Result<Value> result = ask(engine, prelude, "run", {Value::number(index)});
     engine.session = nullptr;
-    return result.map([](Value) {});
+    return result ? Result<void>() : Failure(Thrown{});
   });
   if (!done) graph.pass.fail(session.thrown_at, "it threw " + done.error());
 }
