@@ -91,7 +91,8 @@ Result<Value> array_iterator_step(Runtime& rt, ArrayIterator* iterator) {
 
 template <ArrayMethod kMethod>
 Result<Value> on_array_like(Runtime& rt, const CallInfo& info) {
-  return kMethod(rt, TRY(ArrayLike::from(rt, info.receiver)), info);
+  Object* object = TRY(to_object(rt, info.receiver));
+  return kMethod(rt, {object, TRY(ArrayLike::length_of(rt, object))}, info);
 }
 
 // 23.1.3.41

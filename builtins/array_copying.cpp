@@ -1,5 +1,6 @@
 // The methods of Array.prototype that make a new array from an old one.
 #include "builtins/array_methods.h"
+#include "runtime/inline_cache.h"
 
 namespace shoal {
 namespace {
@@ -9,7 +10,7 @@ using Holes = ArrayResult::Holes;
 // 23.1.3.2.1 IsConcatSpreadable
 Result<bool> is_concat_spreadable(Runtime& rt, Value value) {
   if (!value.is_object()) return false;
-  if (surely_lacks(rt, value.as<Object>(), rt.symbols.is_concat_spreadable)) return value.is<Array>();
+  if (cached::surely_lacks(rt, value, rt.symbols.is_concat_spreadable)) return value.is<Array>();
   const Value spreadable = TRY(get(rt, value, rt.symbols.is_concat_spreadable));
   return spreadable.is_undefined() ? is_array(rt, value) : to_boolean(spreadable);
 }

@@ -1,6 +1,8 @@
 #include "builtins/array_like.h"
 
 #include "builtins/buffers.h"
+#include "runtime/arguments.h"
+#include "runtime/elements.h"
 
 namespace shoal {
 namespace {
@@ -10,11 +12,11 @@ constexpr uint64_t kMinReservation = 4;
 constexpr uint64_t kMaxReservation = 1U << 20;
 constexpr uint64_t kMaxGap = 1024;
 
-// As peek_element, for an object that is not an array, such as `arguments`.
+// As peek_element, for the likes of `arguments` and frozen arrays.
 Value peek_other_element(Runtime& rt, Object* object, uint64_t index) {
-  if (object->is<Array>() || !is_dense(rt.shape_of(object)->elements_kind)) return Value::hole();
-  auto* store = object->overflow->data()[Object::kElementsItem].as<ValueArray>();
-  return index < store->capacity ? store->data()[index] : Value::hole();
+  if (rt.shape_of(object)->elements_kind >= ElementsKind::None || index > PropertyKey::kMaxIndex) return Value::hole();
+  const Element element = shoal::find_element(object, static_cast<uint32_t>(index));
+  return element.attributes.is_accessor() ? Value::hole() : element.value;
 }
 
 // Appends part of one dense array to another.
@@ -104,6 +106,10 @@ Result<void> ArrayResult::copy(Runtime& rt, uint64_t index, Object* source, uint
       append_dense(rt, to, from, begin, count);
       return {};
     }
+  } else if (const std::span items = plain_arguments(rt, source);
+             !object_ && index == 0 && begin + count <= items.size()) {
+    object_ = make_array(rt, items.subspan(begin, count));
+    return {};
   }
   for (uint64_t i = 0; i < count; ++i) {
     const Value value =

@@ -58,11 +58,12 @@ inline Result<void> append_element(Runtime& rt, Array* array, Value value) {
 
 // The receiver of a method that arrays and typed arrays share, with its length at the time of the call.
 struct ArrayLike {
-  static Result<ArrayLike> from(Runtime& rt, Value value) {
-    if (auto* array = value.try_as<Array>()) [[likely]]
-      return ArrayLike{array, array->length};
+  SHOAL_INLINE static Result<uint64_t> length_of(Runtime& rt, Object* object) {
+    return object->is<Array>() ? object->as<Array>()->length : length_of_array_like(rt, object);
+  }
+  SHOAL_INLINE static Result<ArrayLike> from(Runtime& rt, Value value) {
     Object* object = TRY(to_object(rt, value));
-    return ArrayLike{object, TRY(length_of_array_like(rt, object))};
+    return ArrayLike{object, TRY(length_of(rt, object))};
   }
 
   // The hole for an element that forEach and its like skip. They skip none of a typed array.

@@ -98,9 +98,13 @@ Result<Value> data_view_set(Runtime& rt, const CallInfo& info) {
 
 constexpr Row kConstructorRows[] = {prototype_row(Intrinsic::DataViewPrototype)};
 
-#define ACCESSORS(Name)                                          \
-  Row::method("get" #Name, data_view_get<ElementType::Name>, 1), \
-      Row::method("set" #Name, data_view_set<ElementType::Name>, 2)
+constexpr Known operator+(Known first, ElementType type) {
+  return static_cast<Known>(std::to_underlying(first) + std::to_underlying(type));
+}
+
+#define ACCESSORS(Name)                                                                                       \
+  Row::method("get" #Name, data_view_get<ElementType::Name>, 1, Known::FirstDataViewGet + ElementType::Name), \
+      Row::method("set" #Name, data_view_set<ElementType::Name>, 2, Known::FirstDataViewSet + ElementType::Name)
 constexpr Row kPrototypeRows[] = {
     constructor_row(Intrinsic::DataView),
     Row::accessor("buffer", data_view_buffer),

@@ -16,8 +16,10 @@ Result<Value> return_undefined(Runtime&, const CallInfo&) { return kUndefined; }
 Result<Value> function_apply(Runtime& rt, const CallInfo& info) {
   TRY(require_callable(rt, info.receiver));
   Value few[kFewArguments];
-  if (const auto count = copy_plain_arguments(rt, info[1], few))
-    return call(rt, info.receiver, info[0], std::span(few, *count));
+  if (const std::span items = plain_arguments(rt, info[1]); !items.empty() && items.size() <= kFewArguments) {
+    copy_bytes(few, items.data(), items.size_bytes());
+    return call(rt, info.receiver, info[0], std::span(few, items.size()));
+  }
   if (Array* array = as_fast_array(rt, info[1]); array && array->length <= kFewArguments) {
     for (uint32_t i = 0; i < array->length; ++i) few[i] = TRY(get_element(rt, array, i));
     return call(rt, info.receiver, info[0], std::span(few, array->length));

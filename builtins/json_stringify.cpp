@@ -3,6 +3,7 @@
 #include "builtins/array_like.h"
 #include "builtins/json.h"
 #include "builtins/string_methods.h"
+#include "runtime/inline_cache.h"
 #include "runtime/named_properties.h"
 #include "runtime/shape_tree.h"
 
@@ -67,7 +68,7 @@ class Serializer {
   }
 
   Result<Value> resolve_slow(Object* holder, PropertyKey key, Value value) {
-    if (value.is_object() ? !surely_lacks(rt_, value.as<Object>(), rt_.names.to_json) : value.is_bigint()) {
+    if (value.is_object() ? !cached::surely_lacks(rt_, value, rt_.names.to_json) : value.is_bigint()) {
       const Value to_json = TRY(get(rt_, value, rt_.names.to_json));
       if (to_json.is_callable()) value = TRY(call(rt_, to_json, value, {key.to_value(rt_)}));
     }

@@ -3,6 +3,7 @@
 #include "builtins/collections.h"
 #include "builtins/leaves.h"
 #include "builtins/library_state.h"
+#include "runtime/inline_cache.h"
 #include "runtime/named_properties.h"
 #include "runtime/shape_tree.h"
 
@@ -292,7 +293,7 @@ Result<Value> prototype_to_string(Runtime& rt, const CallInfo& info) {
   Object* holder = value.is_string()   ? rt.intrinsic(Intrinsic::StringPrototype)
                    : value.is_number() ? rt.intrinsic(Intrinsic::NumberPrototype)
                                        : value.try_as<Object>();
-  if (holder && surely_lacks(rt, holder, rt.symbols.to_string_tag)) return text_of(rt, builtin_tag(holder));
+  if (holder && cached::surely_lacks(rt, value, rt.symbols.to_string_tag)) return text_of(rt, builtin_tag(holder));
 
   Object* object = TRY(to_object(rt, value));
   const Tag builtin = TRY(is_array(rt, object)) ? Tag::Array : builtin_tag(object);

@@ -18,21 +18,38 @@ Result<Value> string_constructor(Runtime& rt, const CallInfo& info) {
 // 22.1.2.1
 Result<Value> string_from_char_code(Runtime& rt, const CallInfo& info) {
   if (info.count == 1) return single_character_string(rt, static_cast<char16_t>(TRY(to_uint32(rt, info[0]))));
+  const auto is_latin1 = [](Value code) { return (code.bits() & ~uint64_t{0xff}) == Value::int32(0).bits(); };
+  if (info.count > 1 && std::ranges::all_of(info.arguments(), is_latin1)) {
+    FlatString* string = allocate_string(rt, info.count, false);
+    for (uint8_t* out = string->latin1(); const Value code : info.arguments()) *out++ = code.as_int32();
+    return string;
+  }
   StringBuilder builder(rt);
   for (const Value code : info.arguments())
     builder.append(static_cast<char16_t>(code.is_int32() ? code.as_int32() : TRY(to_int32(rt, code))));
   return builder.finish();
 }
 
+Result<char32_t> to_code_point(Runtime& rt, Value value) {
+  const double code = TRY(to_number(rt, value));
+  if (!(code >= 0 && code <= double{uint32_t{kMaxCodePoint}}) || code != static_cast<uint32_t>(code))
+    return throw_range_error(rt, "Invalid code point {}", {describe(rt, value)});
+  return static_cast<char32_t>(code);
+}
+
+String* code_point_string(Runtime& rt, char32_t code) {
+  if (code <= 0xffff) return single_character_string(rt, static_cast<char16_t>(code));
+  FlatString* string = allocate_string(rt, 2, true);
+  string->utf16()[0] = lead_surrogate(code);
+  string->utf16()[1] = trail_surrogate(code);
+  return string;
+}
+
 // 22.1.2.2
 Result<Value> string_from_code_point(Runtime& rt, const CallInfo& info) {
+  if (info.count == 1) return code_point_string(rt, TRY(to_code_point(rt, info[0])));
   StringBuilder builder(rt);
-  for (const Value argument : info.arguments()) {
-    const double code = TRY(to_number(rt, argument));
-    if (!(code >= 0 && code <= double{uint32_t{kMaxCodePoint}}) || code != static_cast<uint32_t>(code))
-      return throw_range_error(rt, "Invalid code point {}", {describe(rt, argument)});
-    builder.append_code_point(static_cast<uint32_t>(code));
-  }
+  for (const Value argument : info.arguments()) builder.append_code_point(TRY(to_code_point(rt, argument)));
   return builder.finish();
 }
 
@@ -183,8 +200,7 @@ Result<Value> string_iterator_step(Runtime& rt, StringIterator* iterator) {
   if (begin == iterator->string->length) return Value::hole();
   const char32_t c = code_point_at(iterator->string->view(rt), begin);
   iterator->index = Value::number(begin + code_unit_count(c));
-  return c > 0xffff ? substring(rt, iterator->string, begin, begin + 2)
-                    : single_character_string(rt, static_cast<char16_t>(c));
+  return code_point_string(rt, c);
 }
 
 constexpr Row kConstructorRows[] = {

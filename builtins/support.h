@@ -97,15 +97,6 @@ inline Result<Object*> to_prototype(Runtime& rt, Value value) {
   return value.try_as<Object>();
 }
 
-// Whether reading the property would run nothing and find nothing. The key is a symbol, or a name that is no number.
-inline bool surely_lacks(Runtime& rt, Object* object, PropertyKey key) {
-  for (; object; object = rt.shape_of(object)->prototype) {
-    if (object->is<Proxy>() || object->kind() == CellKind::ModuleNamespace) return false;
-    if (rt.shape_of(object)->find(key)) return false;
-  }
-  return true;
-}
-
 // Arguments
 
 // ToIntegerOrInfinity, saturated beyond any length or index.

@@ -42,6 +42,7 @@ jit_lib = static_library(
     'builder/calls.cpp',
     'builder/comparisons.cpp',
     'builder/control.cpp',
+    'builder/data_views.cpp',
     'builder/elements.cpp',
     'builder/entry.cpp',
     'builder/for_in.cpp',

@@ -61,18 +61,17 @@ Object* make_arguments(Runtime& rt, Function* callee, std::span<const Value> arg
   return object;
 }
 
-std::optional<uint32_t> copy_plain_arguments(Runtime& rt, Value value, std::span<Value> room) {
-  if (!value.is_object() || value.cell()->kind() != CellKind::Arguments) return std::nullopt;
+std::span<const Value> plain_arguments(Runtime& rt, Value value) {
+  if (!value.is_object() || value.cell()->kind() != CellKind::Arguments) return {};
   const Shape* shape = rt.shape_of(value.cell());
-  if (shape != rt.realm().sloppy_arguments_shape && shape != rt.realm().arguments_shape) return std::nullopt;
+  if (shape != rt.realm().sloppy_arguments_shape && shape != rt.realm().arguments_shape) return {};
   const Value* items = value.as<Object>()->overflow->data();
-  auto* elements = items[Object::kElementsItem].as<ValueArray>();
-  if (items[kLength] != Value::number(elements->capacity) || elements->capacity > room.size()) return std::nullopt;
-  for (uint32_t index = 0; index < elements->capacity; ++index) {
-    room[index] = elements->data()[index];
-    if (room[index].is_hole()) return std::nullopt;
+  const std::span<const Value> elements = items[Object::kElementsItem].as<ValueArray>()->items();
+  if (items[kLength] != Value::number(elements.size())) return {};
+  for (const Value element : elements) {
+    if (element.is_hole()) return {};
   }
-  return elements->capacity;
+  return elements;
 }
 
 Object* make_mapped_arguments(Runtime& rt, Function* callee, Object* unmapped, Context* context,

@@ -15,9 +15,8 @@ struct MappedArguments : Object {
   ValueArray* slots;
 };
 
-// Copies the elements of an arguments object that is still as it was made, and returns their number. None for any other
-// value, or if they do not fit.
-std::optional<uint32_t> copy_plain_arguments(Runtime& rt, Value value, std::span<Value> room);
+// The elements of an arguments object that is still as it was made. Empty for any other value.
+std::span<const Value> plain_arguments(Runtime& rt, Value value);
 
 // Null unless the object is a mapped arguments object and the key is one of its aliases.
 inline Value* aliased_variable(Object* object, PropertyKey key) {

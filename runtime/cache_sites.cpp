@@ -90,7 +90,8 @@ Inherited find_inherited(Runtime& rt, FunctionInfo* owner, Shape* shape, Propert
   if (!rely_on_absence(shape)) return {};
   if (shape->id < kNullishShape) {
     // A primitive's shape belongs to no realm, so one that has the right prototype stands in for it.
-    shape = Shape::initial(rt, CellKind::Ordinary, prototype_of_primitive(*owner->realm, shape->id));
+    shape =
+        Shape::initial(rt, CellKind::Ordinary, prototype_of_primitive(owner ? *owner->realm : rt.realm(), shape->id));
   }
   Inherited result;
   for (Object* object = shape->prototype; object && !result.holder; object = rt.shape_of(object)->prototype) {

@@ -1,5 +1,4 @@
 // Caches for keyed sites. A site serves either indices or one name; anything more makes it megamorphic.
-#include "base/arithmetic.h"
 #include "runtime/array.h"
 #include "runtime/cache_sites.h"
 #include "runtime/conversions.h"
@@ -11,13 +10,18 @@
 namespace shoal::cached {
 namespace {
 
-// The key as an int32, if it is a number that is one.
-SHOAL_INLINE std::optional<int32_t> as_index(PropertySite& site, Value key) {
-  if (key.is_int32()) [[likely]]
-    return key.as_int32();
-  const std::optional<int32_t> index = key.is_number() ? exact_int32(key.as_double()) : std::nullopt;
-  if (index) site.saw_double_key = true;
-  return index;
+// Whether the key is a number that is an int32. If so, it is now encoded as one.
+SHOAL_INLINE bool make_index(PropertySite& site, Value& key) {
+  if (key.is_double()) [[unlikely]] {
+    key = Value::number(key.as_double());
+    site.saw_double_key |= key.is_int32();
+  }
+  return key.is_int32();
+}
+
+// The shared tables hold only interned strings and symbols.
+SHOAL_INLINE bool may_be_shared(Value key) {
+  return key.is_cell() && (!key.is_string() || key.as<String>()->is_interned());
 }
 
 // Converts a key that is no int32, and leaves the site either about that name or megamorphic.
@@ -147,9 +151,10 @@ Result<Value> load_varying_name(Runtime& rt, FunctionInfo* owner, PropertySite& 
 [[gnu::noinline]] Result<Value> load_at_key(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value object,
                                             Value key) {
   if (object.is_nullish()) return throw_nullish(rt, owner, site, object, key, false);
-  if (const std::optional<int32_t> index = as_index(site, key)) {
-    if (!is_megamorphic(site)) observe(rt, owner, site, object, *index, Action::LoadElement);
-    return load_element(rt, site, object, *index);
+  if (make_index(site, key)) {
+    const int32_t index = key.as_int32();
+    if (!is_megamorphic(site)) observe(rt, owner, site, object, index, Action::LoadElement);
+    return load_element(rt, site, object, index);
   }
   const PropertyKey name = TRY(as_name(rt, owner, site, key));
   if (name.is_index()) return get(rt, object, name);
@@ -170,27 +175,27 @@ bool overwrite_in_dictionary(Runtime& rt, Value target, PropertyKey name, Value 
 [[gnu::noinline]] Result<void> store_at_key(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value object,
                                             Value key, Value value, StoreMode mode) {
   if (object.is_nullish()) return throw_nullish(rt, owner, site, object, key, true);
-  const std::optional<int32_t> index = as_index(site, key);
-  if (!index) {
+  if (!make_index(site, key)) {
     const PropertyKey name = TRY(as_name(rt, owner, site, key));
     if (is_megamorphic(site) && mode == StoreMode::Assign && overwrite_in_dictionary(rt, object, name, value))
       return {};
     return store_name(rt, owner, site, object, name, value, mode, true);
   }
 
-  CacheEntry* entry = observe(rt, owner, site, object, *index, Action::StoreElement);
+  const int32_t index = key.as_int32();
+  CacheEntry* entry = observe(rt, owner, site, object, index, Action::StoreElement);
   if (entry && !entry->is_array && is_typed(entry->elements_kind)) {
     const bool needs_conversion =
         holds_bigints(element_type(entry->elements_kind)) ? !value.is_bigint() : !value.is_number();
     if (needs_conversion || mode == StoreMode::Define)
       add_entry(rt, owner, site, generic_entry(rt.shape(entry->shape)));
   }
-  if (!entry || !entry->is_array) return store_element(rt, owner, object, *index, value, mode);
+  if (!entry || !entry->is_array) return store_element(rt, owner, object, index, value, mode);
 
   // A dense array runs no code here, so the entry stays where it is.
   auto* array = object.as<Array>();
   if (!entry->operand.is_hole()) widen_elements(rt, array, entry->operand.as<Shape>()->elements_kind);
-  TRY(store_element(rt, owner, array, *index, value, mode));
+  TRY(store_element(rt, owner, array, index, value, mode));
   if (Shape* after = rt.shape_of(array);
       after->id != entry->shape && is_dense(after->elements_kind) && !after->is_dictionary) {
     entry->operand = after;
@@ -201,9 +206,8 @@ bool overwrite_in_dictionary(Runtime& rt, Value target, PropertyKey name, Value 
 
 }  // namespace
 
-// The shared tables hold only interned names, so any cell may be looked for in them as it is.
 Result<Value> load_keyed(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value object, Value key) {
-  if (is_megamorphic(site) && object.is_cell() && key.is_cell()) {
+  if (is_megamorphic(site) && object.is_cell() && may_be_shared(key)) {
     if (const CacheEntry* entry =
             rt.state().load_cache.find(object.cell()->shape_id, std::bit_cast<PropertyKey>(key))) {
       if (entry->action == Action::LoadInline) return object.as<Object>()->word(entry->slot);
@@ -219,18 +223,20 @@ Result<Value> has_keyed(Runtime& rt, FunctionInfo* owner, PropertySite& site, Va
     return throw_type_error(rt, "Cannot use 'in' operator to search for {} in {}",
                             {describe(rt, key), describe(rt, object)});
   }
-  if (const std::optional<int32_t> index = as_index(site, key)) {
-    observe(rt, owner, site, object, *index, Action::HasElement);
-    if (*index >= 0 && rt.shape_of(object.cell())->elements_kind < ElementsKind::Exotic &&
-        !find_element(object.as<Object>(), *index).value.is_hole())
+  if (make_index(site, key)) {
+    const int32_t index = key.as_int32();
+    observe(rt, owner, site, object, index, Action::HasElement);
+    if (index >= 0 && rt.shape_of(object.cell())->elements_kind < ElementsKind::Exotic &&
+        !find_element(object.as<Object>(), index).value.is_hole())
       return Value::boolean(true);
-    return Value::boolean(TRY(has_property(rt, object.as<Object>(), TRY(key_of(rt, *index)))));
+    return Value::boolean(TRY(has_property(rt, object.as<Object>(), TRY(key_of(rt, index)))));
   }
   return has_named(rt, owner, site, object.as<Object>(), TRY(as_name(rt, owner, site, key)));
 }
 
 Result<void> store_keyed(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value object, Value key, Value value) {
-  if (is_megamorphic(site) && key.is_cell() && try_shared_store(rt, object, std::bit_cast<PropertyKey>(key), value))
+  if (is_megamorphic(site) && may_be_shared(key) &&
+      try_shared_store(rt, object, std::bit_cast<PropertyKey>(key), value))
     return {};
   return store_at_key(rt, owner, site, object, key, value, StoreMode::Assign);
 }

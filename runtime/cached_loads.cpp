@@ -89,6 +89,22 @@ SHOAL_INLINE Result<Value> execute(Runtime& rt, const CacheEntry& entry, Value o
   }
 }
 
+// A dictionary is its own table; and with several realms, a primitive's shape does not tell its prototype.
+bool may_share(Runtime& rt, const Shape* shape, Value object) {
+  return !shape->is_dictionary && (object.is_object() || rt.state().realm_count == 1);
+}
+
+// Null if the object's shape can have none.
+const CacheEntry* shared_entry(Runtime& rt, Value object, PropertyKey name) {
+  Shape* shape = rt.shape(object.shape_id());
+  if (!may_share(rt, shape, object) || shape->is_deprecated || name.is_index()) return nullptr;
+  SharedCache& cache = rt.state().load_cache;
+  if (const CacheEntry* entry = cache.find(shape->id, name)) [[likely]]
+    return entry;
+  share_entry(rt, cache, name, plan(rt, nullptr, shape, name, object.try_as<Object>(), true));
+  return cache.find(shape->id, name);
+}
+
 [[gnu::noinline]] Result<Value> load_after_miss(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value object,
                                                 PropertyKey name, Value receiver, bool is_super) {
   Shape* shape = current_shape(rt, site, object);
@@ -97,8 +113,7 @@ SHOAL_INLINE Result<Value> execute(Runtime& rt, const CacheEntry& entry, Value o
     add_entry(rt, owner, site, generic_entry(shape), name);
     return get(rt, object, name);
   }
-  // A dictionary is its own table; and with several realms, a primitive's shape does not tell its prototype.
-  const bool is_shareable = !is_super && !shape->is_dictionary && (object.is_object() || rt.state().realm_count == 1);
+  const bool is_shareable = !is_super && may_share(rt, shape, object);
   if (is_megamorphic(site) && !is_shareable) return execute(rt, generic_entry(shape), object, name, receiver);
 
   const CacheEntry entry = plan(rt, owner, shape, name, object.try_as<Object>(), !is_super);
@@ -131,6 +146,16 @@ Result<Value> load_named(Runtime& rt, FunctionInfo* owner, PropertySite& site, V
     }
   }
   SHOAL_TAIL_CALL return load_through_entry(rt, owner, site, object, name);
+}
+
+Result<Value> load_shared(Runtime& rt, Value object, PropertyKey name) {
+  const CacheEntry* entry = shared_entry(rt, object, name);
+  return entry ? execute(rt, *entry, object, name, object) : get(rt, object, name);
+}
+
+bool surely_lacks(Runtime& rt, Value object, PropertyKey name) {
+  const CacheEntry* entry = shared_entry(rt, object, name);
+  return entry && entry->action == Action::Constant && entry->operand.is_undefined();
 }
 
 Result<Value> load_super(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value start, PropertyKey name,

@@ -5,6 +5,7 @@
 #include "base/arithmetic.h"
 #include "base/number_conversion.h"
 #include "runtime/bigint.h"
+#include "runtime/inline_cache.h"
 #include "runtime/properties.h"
 #include "runtime/prototypes.h"
 #include "runtime/runtime.h"
@@ -49,7 +50,7 @@ Result<Value> ordinary_to_primitive(Runtime& rt, Object* object, PreferredType p
   PropertyKey names[] = {rt.names.value_of, rt.names.to_string};
   if (preferred == PreferredType::String) std::swap(names[0], names[1]);
   for (const PropertyKey name : names) {
-    const Value method = TRY(get(rt, object, name));
+    const Value method = TRY(cached::load_shared(rt, object, name));
     if (!method.is_callable()) continue;
     const Value result = TRY(call(rt, method, object));
     if (!result.is_object()) return result;

@@ -130,6 +130,9 @@ enum class Known : uint8_t {
   StringSlice,  // Also substring.
   StringValues,
   TypedArrayLength,
+  // Each is followed by the others of its kind, in the order of ElementType.
+  FirstDataViewGet,
+  FirstDataViewSet = FirstDataViewGet + 16,
 };
 
 // Its realm is that of its executable.

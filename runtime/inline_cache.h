@@ -20,6 +20,11 @@ Result<void> define_named(Runtime& rt, FunctionInfo* owner, PropertySite& site, 
 Result<void> store_keyed(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value object, Value key, Value value);
 Result<void> define_keyed(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value object, Value key, Value value);
 
+// For the names that the runtime itself keeps asking for, with no site: through the table of megamorphic sites.
+Result<Value> load_shared(Runtime& rt, Value object, PropertyKey name);
+// Whether that is known to run nothing and give undefined.
+bool surely_lacks(Runtime& rt, Value object, PropertyKey name);
+
 Value load_prototype(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value object);
 Value test_array_iterable(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value iterable);
 Result<Value> load_iteration_length(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value array);

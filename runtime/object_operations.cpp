@@ -3,6 +3,7 @@
 
 #include "runtime/array.h"
 #include "runtime/conversions.h"
+#include "runtime/inline_cache.h"
 #include "runtime/own_properties.h"
 
 namespace shoal {
@@ -70,7 +71,7 @@ Value own_data_value(Runtime& rt, Object* object, PropertyKey key) {
 }
 
 Result<Value> get_method(Runtime& rt, Value base, PropertyKey key) {
-  const Value method = TRY(get(rt, base, key));
+  const Value method = TRY(cached::load_shared(rt, base, key));
   if (method.is_nullish()) return Value::undefined();
   if (method.is_callable()) return method;
   return throw_type_error(rt, "{} is not a function, but is the '{}' of {}",
@@ -78,7 +79,7 @@ Result<Value> get_method(Runtime& rt, Value base, PropertyKey key) {
 }
 
 Result<Value> invoke(Runtime& rt, Value base, PropertyKey key, std::initializer_list<Value> arguments) {
-  const Value method = TRY(get(rt, base, key));
+  const Value method = TRY(cached::load_shared(rt, base, key));
   if (!method.is_callable())
     return throw_type_error(rt, "{}.{} is not a function", {describe(rt, base), key.describe()});
   return call(rt, method, base, arguments);
@@ -86,7 +87,7 @@ Result<Value> invoke(Runtime& rt, Value base, PropertyKey key, std::initializer_
 
 Result<uint64_t> length_of_array_like(Runtime& rt, Object* object) {
   if (auto* array = object->try_as<Array>()) return array->length;
-  return to_length(rt, TRY(get(rt, object, rt.names.length)));
+  return to_length(rt, TRY(cached::load_shared(rt, object, rt.names.length)));
 }
 
 Result<void> copy_data_properties(Runtime& rt, Object* target, Value source, std::span<const PropertyKey> excluded) {

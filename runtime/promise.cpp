@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/inline_cache.h"
 #include "runtime/library.h"
 #include "runtime/properties.h"
 
@@ -126,7 +127,7 @@ Promise* Promise::make(Runtime& rt, Object* prototype) {
 void Promise::resolve(Runtime& rt, Value resolution) {
   if (!resolution.is_object()) return settle(rt, this, State::Fulfilled, resolution);
   const Result<Value> then = resolution == this ? throw_type_error(rt, "Chaining cycle detected for promise #<Promise>")
-                                                : get(rt, resolution, rt.names.then);
+                                                : cached::load_shared(rt, resolution, rt.names.then);
   if (!then) return reject(rt, rt.take_exception());
   if (!then->is_callable()) return settle(rt, this, State::Fulfilled, resolution);
   rt.enqueue_job(resolve_with_thenable, this, resolution, *then);

@@ -28,7 +28,9 @@ std::optional<uint32_t> parse_array_index(StringView text) {
 }
 
 PropertyKey PropertyKey::from_other_string(Runtime& rt, String* string) {
-  if (const auto index = parse_array_index(string->view(rt))) return from_index(*index);
+  if (const StringView text = string->view(rt); text.length() != 0 && is_ascii_digit(text[0])) {
+    if (const auto index = parse_array_index(text)) return from_index(*index);
+  }
   return from_name(intern(rt, string));
 }
 

@@ -62,7 +62,8 @@ constexpr ElementsKind packed_kind_for(Value value) {
                              : ElementsKind::PackedValues;
 }
 
-struct Attributes {
+template <typename Bits>
+struct BasicAttributes {
   static constexpr uint8_t kWritable = 1 << 0;
   static constexpr uint8_t kEnumerable = 1 << 1;
   static constexpr uint8_t kConfigurable = 1 << 2;
@@ -72,10 +73,21 @@ struct Attributes {
   bool is_enumerable() const { return (bits & kEnumerable) != 0; }
   bool is_configurable() const { return (bits & kConfigurable) != 0; }
   bool is_accessor() const { return (bits & kAccessor) != 0; }
-  bool operator==(const Attributes&) const = default;
+  template <typename Other>
+  bool operator==(BasicAttributes<Other> other) const {
+    return bits == other.bits;
+  }
+  template <typename Other>
+  constexpr operator BasicAttributes<Other>() const {
+    return {static_cast<Other>(bits)};
+  }
 
-  uint8_t bits;
+  Bits bits;
 };
+
+using Attributes = BasicAttributes<uint8_t>;
+// To go beside a value. A struct with padding is not passed in registers well.
+using WideAttributes = BasicAttributes<uint64_t>;
 
 inline constexpr Attributes kDefaultAttributes{Attributes::kWritable | Attributes::kEnumerable |
                                                Attributes::kConfigurable};

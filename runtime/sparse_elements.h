@@ -8,7 +8,7 @@ namespace shoal {
 // The value is the hole if there is no such element, and an AccessorPair if the attributes say so.
 struct Element {
   Value value;
-  Attributes attributes;
+  WideAttributes attributes;
 };
 
 struct alignas(Value) SparseElements : Cell {

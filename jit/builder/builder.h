@@ -278,6 +278,9 @@ class Builder {
   void store_typed(Node* array, Node* index, Node* value, ElementsKind kind, const PropertySite& site);
   Node* append(Node* array, const std::vector<Node*>& elements, ElementsKind kind);
 
+  // data_views.cpp. Null if the call has to be made.
+  Node* access_data_view(const Call& call, Known known);
+
   // strings.cpp
   Node* string_length(Node* string);
   Node* has_string_flag(Node* string, uint32_t flag);

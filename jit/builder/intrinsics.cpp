@@ -240,6 +240,7 @@ Node* Builder::call_as_leaf(const Call& call) {
 Node* Builder::call_known(const Call& call, Known known) {
   if (known == Known::ArrayConstructor) return array_of_length(call);
   if (!call.new_target->is_constant(boxing::kUndefined)) return nullptr;
+  if (known >= Known::FirstDataViewGet) return access_data_view(call, known);
   if (known >= Known::MathAbs && known <= Known::MathTrunc) return call_math(call, known);
   Node* first = call.arguments.empty() ? undefined() : narrowed(call.arguments[0]);
   const auto of_number = [&](const std::function<Node*(Node*)>& test) {
