@@ -19,6 +19,6 @@ template <typename Expected>
   __extension__({                                                  \
     auto try_result = (__VA_ARGS__);                               \
     if (!try_result) [[unlikely]]                                  \
-      return ::tl::make_unexpected(std::move(try_result.error())); \
+      return ::tl::make_unexpected(std::move(try_result).error()); \
     ::shoal::detail::unwrap(std::move(try_result));                \
   })

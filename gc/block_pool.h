@@ -95,8 +95,8 @@ inline size_t footprint_words(const Cell* cell) {
 // Cells that were allocated or copied together lie together, and tend to be reached together.
 inline void prefetch_neighbours(const Cell* cell) {
   constexpr ptrdiff_t kLine = 64;
-  const auto* address = reinterpret_cast<const char*>(cell);
-  for (const ptrdiff_t lines : {-8, -4, -2, -1, 1, 2, 4, 8}) __builtin_prefetch(address + lines * kLine);
+  for (const ptrdiff_t lines : {-8, -4, -2, -1, 1, 2, 4, 8})
+    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(cell) + lines * kLine));
 }
 
 // What a tracing loop needs to know of an address. Held in a local, it stays in registers across the loop's stores.

@@ -34,7 +34,9 @@ std::optional<std::string> check_syntax(std::u16string_view pattern, std::u16str
 }
 
 tl::expected<std::unique_ptr<RegExp>, std::string> RegExp::create(std::u16string_view pattern, Flags flags) {
-  return std::unique_ptr<RegExp>(new RegExp(TRY(Parser(pattern, flags, Parser::Purpose::Compile).parse())));
+  // Not inside the `new`, which allocates before it looks at its arguments.
+  std::unique_ptr<Pattern> parsed = TRY(Parser(pattern, flags, Parser::Purpose::Compile).parse());
+  return std::unique_ptr<RegExp>(new RegExp(std::move(parsed)));
 }
 
 RegExp::RegExp(std::unique_ptr<Pattern> pattern)

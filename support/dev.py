@@ -40,7 +40,9 @@ def test(arguments: list[str], folder: Path = project.BUILD) -> int:
     report.unlink(missing_ok=True)
     command = ["meson", "test", "-C", str(folder), "--no-rebuild", "--print-errorlogs", *arguments]
     status = subprocess.run(command).returncode
-    cases = list(ElementTree.parse(report).iter("testcase")) if report.exists() else []
+    # Meson copies the escape character of a test's coloured output, which XML does not allow.
+    text = report.read_text().replace("\x1b", "") if report.exists() else "<none/>"
+    cases = list(ElementTree.fromstring(text).iter("testcase"))
     failed = sum(case.find("failure") is not None or case.find("error") is not None for case in cases)
     skipped = sum(case.find("skipped") is not None for case in cases)
     passed = len(cases) - failed - skipped
@@ -54,6 +56,8 @@ def test(arguments: list[str], folder: Path = project.BUILD) -> int:
 
 
 def sanitize(arguments: list[str]) -> int:
+    # A crash must still look like one, and memory that was freed must not count for long.
+    os.environ["ASAN_OPTIONS"] = "abort_on_error=1:quarantine_size_mb=1:thread_local_quarantine_size_kb=64"
     return test(["--timeout-multiplier=5", *arguments], project.SANITIZED_BUILD)
 
 

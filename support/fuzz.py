@@ -12,6 +12,7 @@ from pathlib import Path
 import project
 
 TESTS = project.ROOT / "unittests"
+PROGRAM = TESTS / "fuzz" / "feedback_program.js"
 FINDINGS = TESTS / "fuzz" / "findings"
 
 
@@ -29,24 +30,24 @@ def pattern_seeds(_shell: Path, _scratch: Path) -> Iterable[bytes]:
 
 
 def json_seeds(_shell: Path, _scratch: Path) -> Iterable[bytes]:
-    values = [{"a": [1, -2.5e-300, None], "0": {"a": True}}, [{"x": 1, "y": "\u00e9\U0001f41f\n"}, {"x": 2.5, "y": 2**53}]]
+    values = [{"a": [1, -2.5e-300, None], "0": {"a": True}},
+              [{"x": 1, "y": "\u00e9\U0001f41f\n"}, {"x": 2.5, "y": 2**53}]]
     return [json.dumps(value, ensure_ascii=is_ascii).encode() for value in values for is_ascii in (False, True)]
 
 
 def ir_seeds(shell: Path, scratch: Path) -> Iterable[bytes]:
-    subprocess.run([shell, "--eager", f"--dump-ir={scratch}", TESTS / "fuzz" / "feedback_program.js"], check=True)
+    subprocess.run([shell, "--eager", f"--dump-ir={scratch}", PROGRAM], check=True)
     return [path.read_bytes() for folder in (scratch, TESTS / "ir" / "passes") for path in sorted(folder.glob("*.ir"))]
 
 
 def feedback_seeds(shell: Path, scratch: Path) -> Iterable[bytes]:
-    for options in ([], ["--eager"]):
-        subprocess.run([shell, *options, f"--save-feedback={scratch / 'saved'}", TESTS / "fuzz" / "feedback_program.js"],
-                       check=True)
+    for mode in ("--predictable", "--eager"):
+        subprocess.run([shell, mode, f"--save-feedback={scratch / 'saved'}", PROGRAM], check=True)
         yield (scratch / "saved").read_bytes()
 
 
 def code_cache_seeds(shell: Path, scratch: Path) -> Iterable[bytes]:
-    for path in [TESTS / "fuzz" / "feedback_program.js", *sorted((TESTS / "language" / "modules").glob("*.mjs"))]:
+    for path in [PROGRAM, *sorted((TESTS / "language" / "modules").glob("*.mjs"))]:
         subprocess.run([shell, f"--code-cache={scratch}", path], stdin=subprocess.DEVNULL, capture_output=True)
     return [path.read_bytes() for path in scratch.glob("*.bytecode")]
 
@@ -76,16 +77,16 @@ def fuzz(name: str, build: Path, seconds: int) -> bool:
     for number, seed in enumerate(inputs):
         (seeds / str(number)).write_bytes(seed)
     search = [f"-max_total_time={seconds}", f"-max_len={most_bytes}", "-timeout=60", "-verbosity=0",
-              "-print_final_stats=1", f"-artifact_prefix={folder}/{name}-", corpus, seeds]
+              "-print_final_stats=1", f"-artifact_prefix={folder}/{name}-", str(corpus), str(seeds)]
     target = build / "unittests" / "fuzz" / f"{name}_fuzzer"
     print(f"fuzzing {name} from {len(inputs)} inputs", flush=True)
-    return subprocess.run([target, *(search if seconds else seeds.iterdir())]).returncode == 0
+    return subprocess.run([target, *(search if seconds else map(str, seeds.iterdir()))]).returncode == 0
 
 
 def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="./dev fuzz", description=__doc__)
     parser.add_argument("targets", nargs="*", metavar="TARGET", help=f"some of {', '.join(TARGETS)} (default: all)")
-    parser.add_argument("--seconds", type=int, default=600, help="for each target; 0 only runs the inputs it starts from")
+    parser.add_argument("--seconds", type=int, default=600, help="for each target; 0 only replays its inputs")
     parser.add_argument("--build", type=Path, help="use this build folder as it is, and build nothing")
     options = parser.parse_args(arguments)
     if unknown := set(options.targets) - TARGETS.keys():

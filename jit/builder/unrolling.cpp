@@ -33,7 +33,7 @@ std::optional<CountedLoop> as_counted(const FunctionInfo& function, const byteco
   if (instruction.opcode() == Opcode::ThrowIfHole) advance();
   std::optional<bytecode::Register> counter;
   const auto match = [&]<typename Test>(Opcode opcode) {
-    if (instruction.opcode() == opcode) counter = instruction.as<Test>().left;
+    if (instruction.opcode() == opcode) counter = auto(instruction.as<Test>().left);
   };
   match.operator()<op::TestLessThan>(Opcode::TestLessThan);
   match.operator()<op::TestLessThanOrEqual>(Opcode::TestLessThanOrEqual);

@@ -44,7 +44,9 @@ void Sampler::on_signal(int /*signal*/, siginfo_t* info, void* context) {
 
 // Merges the chain of frame pointers and the list of interpreter frames by address, as walk_stack does.
 void Sampler::outline_stack(const mcontext_t& machine, StackOutline& outline) const {
-  const auto word_at = [](uintptr_t address) { return *reinterpret_cast<const uintptr_t*>(address); };
+  const auto word_at = [](uintptr_t address) __attribute__((no_sanitize_address)) {
+    return *reinterpret_cast<const uintptr_t*>(address);
+  };
   const auto is_above = [&](uintptr_t address, uintptr_t floor) {
     return address >= floor && address < rt_.stack_base && address % sizeof(uintptr_t) == 0;
   };

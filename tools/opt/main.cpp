@@ -173,5 +173,7 @@ int main(int argc, char** argv) {
   }
   const Outcome outcome = Session(command).run();
   if (!outcome) fmt::print(stderr, "{}\n", outcome.error().message);
-  return outcome ? 0 : outcome.error().status;
+  // A plugin's engine may still be waiting on its own thread.
+  std::fflush(nullptr);
+  std::_Exit(outcome ? 0 : outcome.error().status);
 }

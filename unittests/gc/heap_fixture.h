@@ -19,8 +19,13 @@ inline uint64_t boxed(uint32_t number) { return boxing::kInt32Tag | number; }
 // Runs `function` in frames of its own and wipes them, so that none of its pointers stays on the stack.
 template <typename Function>
 void isolated(Function function) {
-  [&]() __attribute__((noinline)) { function(); }();
-  []() __attribute__((noinline)) {
+  // The wiping starts a few words down, so the function does too.
+  [&]() __attribute__((noinline, no_sanitize_address)) {
+    char gap[256] = {};
+    [&]() __attribute__((noinline)) { function(); }();
+    keep_alive(gap);
+  }();
+  []() __attribute__((noinline, no_sanitize_address)) {
     char junk[16384] = {};
     keep_alive(junk);
   }();

@@ -2,6 +2,8 @@ ir_test = executable(
   'ir_test',
   files('property_test.cpp', 'text_test.cpp'),
   dependencies: [ir_dep, gtest_dep, cpp.find_library('rapidcheck')],
+  # Debian's RapidCheck uses std::aligned_storage.
+  cpp_args: '-Wno-deprecated-declarations',
   # RapidCheck reports by throwing.
   override_options: ['cpp_eh=default', 'optimization=0'],
 )

@@ -6,7 +6,7 @@ import re
 import shutil
 import subprocess
 
-from workbench import BUILD, EXAMPLES, HERE, WorkbenchTest, main
+from workbench import BUILD, EXAMPLES, HERE, WorkbenchTest, links_plainly, main
 
 FAULTY = f"--load-pass={BUILD / 'unittests' / 'plugins' / 'libfaulty.so'}"
 LOOP = """\
@@ -51,6 +51,7 @@ class PluginTest(WorkbenchTest):
     def test_the_example_in_javascript(self) -> None:
         self.check_example(EXAMPLES / "zero_signs.js")
 
+    @links_plainly
     def test_the_example_in_cpp_builds_against_an_installed_shoal(self) -> None:
         subprocess.run(["meson", "install", "-C", BUILD, "--no-rebuild", "--quiet", "--destdir", self.folder],
                        check=True)

@@ -9,6 +9,9 @@ from pathlib import Path
 BUILD = Path(sys.argv[1]).resolve()
 HERE = Path(__file__).resolve().parent
 EXAMPLES = HERE.parents[1] / "examples" / "plugins"
+# For a test that links Shoal's libraries into something of its own.
+links_plainly = unittest.skipIf("-fsanitize=address" in (BUILD / "build.ninja").read_text(),
+                                "the libraries of this build need the sanitizers' own")
 
 
 class WorkbenchTest(unittest.TestCase):
@@ -34,6 +37,7 @@ def main(*classes: type[WorkbenchTest]) -> None:
     print(f"1..{len(cases)}")
     for number, case in enumerate(cases, 1):
         case.run(outcome := unittest.TestResult())
-        print(f"{'ok' if outcome.wasSuccessful() else 'not ok'} {number} {case.id()}", flush=True)
+        print(f"{'ok' if outcome.wasSuccessful() else 'not ok'} {number} {case.id()}"
+              + "".join(f" # SKIP {reason}" for _, reason in outcome.skipped), flush=True)
         for _, trace in outcome.errors + outcome.failures:
             print("# " + trace.replace("\n", "\n# "))

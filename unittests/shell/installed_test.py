@@ -10,10 +10,11 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 sys.path += [str(ROOT / "support"), str(ROOT / "unittests" / "plugins")]
 import package  # noqa: E402
-from workbench import BUILD, WorkbenchTest, main  # noqa: E402
+from workbench import BUILD, WorkbenchTest, links_plainly, main  # noqa: E402
 
 
 class InstalledTest(WorkbenchTest):
+    @links_plainly
     def test_commands_plugins_and_embedding_work(self) -> None:
         self.command("/usr/bin/dpkg-deb", "-x", package.make(BUILD, self.folder), ".")
         prefix = self.folder / "usr"

@@ -70,7 +70,7 @@ export function useKeys(actions: Record<string, (() => void) | undefined>) {
   useLayoutEffect(() => {
     const listener = (event: KeyboardEvent) => {
       const action = actions[event.key];
-      const isTyping = event.target instanceof HTMLInputElement && event.target.type === 'search';
+      const isTyping = event.target instanceof HTMLInputElement && ['search', 'text'].includes(event.target.type);
       if (!action || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
       action();
