@@ -87,8 +87,14 @@ SHOAL_INLINE Evacuator::Finding Evacuator::evacuate(AddressMap map, uint64_t* sl
 Evacuator::Finding Evacuator::keep_in_place(Cell* cell) {
   const bool tenures = pool_.block_of(cell).tenures;
   const uint64_t flags = flag_in_header(Cell::kPinned | (tenures ? Cell::kNeedsBarrier : 0));
-  uint64_t header = load_shared(header_word(cell));
-  if ((header & flags) == 0 && std::atomic_ref(header_word(cell)).compare_exchange_strong(header, header | flags)) {
+  // Few cells stay in place, so a lock will do, and a thread that loses the race for one writes nothing.
+  const auto claim = [&] {
+    const std::scoped_lock lock(heap_.pinning);
+    const uint64_t header = load_shared(header_word(cell));
+    if ((header & flags) == 0) store_shared(header_word(cell), header | flags);
+    return (header & flags) == 0;
+  };
+  if ((load_shared(header_word(cell)) & flags) == 0 && claim()) {
     pinned.push_back(cell);
     worklist.push_back(reinterpret_cast<uintptr_t>(cell) | (tenures ? kOldTag : 0));
     if (!heap_.layouts.is_leaf(cell->raw_kind)) scanned_words += pool_.words_of(cell);

@@ -36,6 +36,7 @@ struct HeapState {
   uint32_t thread_count() const { return workers.count() + 1; }
 
   const HeapOptions options;
+  std::mutex pinning;
   Workers workers;
   BlockPool pool;
   LayoutTable layouts;

@@ -80,7 +80,7 @@ void Shell::report_exception(bool shows_source) {
 
   const Result<std::string> inspected = inspect(*this, error);
   take_exception();
-  std::string shown = inspected.value_or(describe(*this, error));
+  std::string shown = inspected ? *inspected : describe(*this, error);
   const bool is_error = error.is_object() && error.cell()->kind() == CellKind::Error;
   // Inspection puts brackets around an error that has no frames, as a syntax error often has not.
   if (is_error && shown.starts_with('[') && shown.ends_with(']')) shown = shown.substr(1, shown.size() - 2);

@@ -34,6 +34,5 @@ void fuzz(std::string_view input) {
 }  // namespace shoal
 
 // The engine outlasts each input, and LeakSanitizer cannot follow the pointers in its heap.
-extern "C" [[gnu::visibility("default")]] int __lsan_is_turned_off() {
-  return 1;
-}  // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" [[gnu::visibility("default")]] int __lsan_is_turned_off() { return 1; }
