@@ -138,6 +138,7 @@ Result<void> sort_values(Runtime& rt, ValueList& values, Value comparator) {
 Result<Value> array_sort(Runtime& rt, const CallInfo& info) {
   TRY(check_comparator(rt, info[0]));
   const ArrayLike self = TRY(ArrayLike::from(rt, info.receiver));
+  if (self.length <= 1) return self.object;
   ValueList values(rt.heap);
   TRY(read_and_sort(rt, self, info[0], ArrayResult::Holes::Keep, values));
   uint64_t index = 0;

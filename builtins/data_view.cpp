@@ -45,13 +45,13 @@ Result<Value> data_view_buffer(Runtime& rt, const CallInfo& info) { return TRY(t
 
 // 25.3.4.2
 Result<Value> data_view_byte_length(Runtime& rt, const CallInfo& info) {
-  return Value::number(TRY(checked_length(rt, TRY(this_as<DataView>(rt, info)))));
+  return Value::number(TRY(this_as<DataView>(rt, info))->current_length().value_or(0));
 }
 
 // 25.3.4.3
 Result<Value> data_view_byte_offset(Runtime& rt, const CallInfo& info) {
-  TRY(data_view_byte_length(rt, info));
-  return Value::number(info.receiver.as<DataView>()->byte_offset);
+  const DataView* view = TRY(this_as<DataView>(rt, info));
+  return Value::number(view->current_length() ? view->byte_offset : 0);
 }
 
 SHOAL_INLINE Result<uint64_t> to_offset(Runtime& rt, Value value) {

@@ -107,12 +107,14 @@ Result<Value> promise_combinator(Runtime& rt, const CallInfo& info) {
   return capability.promise;
 }
 
-// 27.2.4.6
-Result<Value> promise_reject(Runtime& rt, const CallInfo& info) {
-  const PromiseCapability capability = TRY(PromiseCapability::make_private(rt, info.receiver));
-  TRY(capability.reject(rt, info[0]));
+Result<Value> rejected_promise(Runtime& rt, Value constructor, Value reason) {
+  const PromiseCapability capability = TRY(PromiseCapability::make_private(rt, constructor));
+  TRY(capability.reject(rt, reason));
   return capability.promise;
 }
+
+// 27.2.4.6
+Result<Value> promise_reject(Runtime& rt, const CallInfo& info) { return rejected_promise(rt, info.receiver, info[0]); }
 
 // 27.2.4.7
 Result<Value> promise_static_resolve(Runtime& rt, const CallInfo& info) {
@@ -121,10 +123,10 @@ Result<Value> promise_static_resolve(Runtime& rt, const CallInfo& info) {
 
 // 27.2.4.8
 Result<Value> promise_try(Runtime& rt, const CallInfo& info) {
-  const PromiseCapability capability = TRY(PromiseCapability::make_private(rt, TRY(this_as<Object>(rt, info))));
-  const Result<Value> result = call(rt, info[0], kUndefined, info.arguments(1));
-  TRY(result ? capability.resolve(rt, *result) : capability.reject(rt, rt.take_exception()));
-  return capability.promise;
+  Object* constructor = TRY(this_as<Object>(rt, info));
+  if (const Result<Value> result = call(rt, info[0], kUndefined, info.arguments(1)))
+    return promise_resolve(rt, constructor, *result);
+  return rejected_promise(rt, constructor, rt.take_exception());
 }
 
 // 27.2.4.9

@@ -389,11 +389,18 @@ Node* Parser::parse_switch() {
   return make<Switch>(begin, subject, scope, end_list<Case>(cases));
 }
 
+// A label may be `arguments` even where no variable may.
+Name* Parser::parse_label() {
+  if (!is_identifier(token()) || lexeme().name != names_.arguments) return parse_identifier();
+  advance();
+  return names_.arguments;
+}
+
 Node* Parser::parse_break_or_continue() {
   const uint32_t begin = position();
   const bool is_break = at(Token::Break);
   advance();
-  Name* label = at_statement_end() ? nullptr : parse_identifier();
+  Name* label = at_statement_end() ? nullptr : parse_label();
   if (label != nullptr) {
     const auto found = std::ranges::find(labels_.begin() + function_.first_label, labels_.end(), label, &Label::name);
     if (found == labels_.end()) {
@@ -473,7 +480,7 @@ Node* Parser::parse_labelled(bool allows_function) {
   const size_t first = labels_.size();
   while (is_identifier(token()) && scanner_.colon_follows()) {
     const uint32_t label_begin = position();
-    Name* label = parse_identifier();
+    Name* label = parse_label();
     if (std::ranges::find(labels_.begin() + function_.first_label, labels_.end(), label, &Label::name) !=
         labels_.end()) {
       fail_from(label_begin, "Label '{}' has already been declared", label->text());

@@ -284,6 +284,7 @@ class Parser {
   Node* parse_for();
   Node* parse_for_each(uint32_t begin, Scope* scope, Node* target, bool is_await, uint32_t suspends_before);
   Node* parse_switch();
+  Name* parse_label();
   Node* parse_break_or_continue();
   Node* parse_return();
   Node* parse_throw();

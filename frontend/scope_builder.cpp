@@ -166,7 +166,6 @@ void ScopeBuilder::hoist_block_functions(Scope* scope) {
     }
     const Scope* parameters = scope->joins_parent ? scope->parent : scope;
     if (parameters != scope && parameters->find(function.name) != nullptr) continue;
-    if (function.name == names_.arguments && parameters->kind == ScopeKind::Function && !parameters->is_arrow) continue;
     if (scope->kind == ScopeKind::Eval && conflicts_outside_eval(scope, function.name)) continue;
     if (other == nullptr) {
       other = declare(scope, function.name, VariableKind::Var);
