@@ -19,9 +19,9 @@ namespace {
 // So that every byte has an array index.
 constexpr uint64_t kMaxByteLength = PropertyKey::kMaxIndex + uint64_t{1};
 
-// Null if there is no such memory. The system commits a large allocation only as it is touched.
+// Null if there is no such memory. The system commits a large allocation only as it is touched, and in small
+// pages: the first touch of a huge one can stall the program for longer than any collection.
 uint8_t* allocate_zeroed(size_t bytes) {
-  constexpr uintptr_t kHugePage = 2 << 20;
   // calloc skips the allocator's cache of small blocks.
   constexpr size_t kMaxCachedBytes = 1024;
   if (bytes <= kMaxCachedBytes) {
@@ -29,13 +29,7 @@ uint8_t* allocate_zeroed(size_t bytes) {
     if (block) explicit_bzero(block, bytes);
     return block;
   }
-  auto* data = static_cast<uint8_t*>(std::calloc(bytes, 1));
-  if (data && bytes >= 2 * kHugePage) {
-    const uintptr_t start = (reinterpret_cast<uintptr_t>(data) + kHugePage - 1) & ~(kHugePage - 1);
-    const uintptr_t end = (reinterpret_cast<uintptr_t>(data) + bytes) & ~(kHugePage - 1);
-    madvise(reinterpret_cast<void*>(start), end - start, MADV_HUGEPAGE);
-  }
-  return data;
+  return static_cast<uint8_t*>(std::calloc(bytes, 1));
 }
 
 template <typename T>
