@@ -66,8 +66,8 @@ Object* make_object(Runtime& rt, Shape* shape) {
 }
 
 Object* allocate_object(Runtime& rt, CellKind kind, Object* prototype, size_t bytes) {
-  Shape*& recent = rt.state().recent_initial_shapes[static_cast<uint8_t>(kind)];
-  const Shape* shape = recent&& recent->prototype == prototype ? recent : recent = Shape::initial(rt, kind, prototype);
+  Shape*& shape = rt.state().recent_initial_shapes[static_cast<uint8_t>(kind)];
+  if (!shape || shape->prototype != prototype) shape = Shape::initial(rt, kind, prototype);
   auto* object = static_cast<Object*>(rt.heap.allocate(static_cast<uint8_t>(kind), shape->id, bytes));
   if (kind == CellKind::Array) object->as<Array>()->elements = rt.empty_store;
   return object;

@@ -3,6 +3,7 @@
 
 #include "base/arithmetic.h"
 #include "jit/builder/builder.h"
+#include "runtime/stand_ins.h"
 
 namespace shoal::jit {
 namespace {
@@ -116,7 +117,7 @@ Node* Builder::call_array_method(const Call& call, Known known) {
   if (call.arguments.size() < least || call.arguments.size() > most) return nullptr;
   Entries entries;
   for (Shape* shape : receiver->shapes) {
-    if (!is_dense(shape->elements_kind) || shape != function_->realm->array_shape(shape->elements_kind)) return nullptr;
+    if (!is_plain_array_shape(*function_->realm, shape)) return nullptr;
     entries.push_back({.shape = shape->id,
                        .action = CacheEntry::Action::StoreElement,
                        .elements_kind = shape->elements_kind,

@@ -1,12 +1,6 @@
 // Optimized code calls some methods as leaves. A leaf declines odd arguments, and must never run twice.
 // flags: --allow-natives-syntax
-function optimized(action, ...warmUp) {
-  %PrepareFunctionForOptimization(action);
-  for (let i = 0; i < 3; i++) action(...warmUp);
-  %OptimizeFunctionOnNextCall(action);
-  action(...warmUp);
-  return action;
-}
+load('../tiers/fixtures/optimized.js');
 
 const total = optimized((items) => {
   let sum = 0;

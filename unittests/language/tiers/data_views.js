@@ -1,12 +1,6 @@
 // Optimized code reads and writes a DataView itself.
 // flags: --allow-natives-syntax
-function optimized(action, ...warmUp) {
-  %PrepareFunctionForOptimization(action);
-  for (let i = 0; i < 3; i++) action(...warmUp);
-  %OptimizeFunctionOnNextCall(action);
-  action(...warmUp);
-  return action;
-}
+load('fixtures/optimized.js');
 const viewOf = (...bytes) => new DataView(Uint8Array.of(0, ...bytes).buffer, 1);
 const attempt = (action) => { try { return action(); } catch (error) { return error.name; } };
 
