@@ -1,6 +1,7 @@
 // The front end on one large script: parser against pre-parser, and compiling against the code cache.
 // The script is the file that SHOAL_BENCH_SCRIPT names, or else a made-up one.
 #include <benchmark/benchmark.h>
+#include <malloc.h>
 
 #include <cstdlib>
 #include <filesystem>
@@ -37,21 +38,31 @@ std::u16string load_script() {
   return utf8_to_utf16(text);
 }
 
+// A process that reads its script once has to get each page of the tree from the system. A benchmark's loop would not.
+enum class Memory : bool { Fresh, Reused };
+
 // Times step(), in code units a second.
-void measure(benchmark::State& state, const std::u16string& source, const auto& step) {
-  for ([[maybe_unused]] auto iteration : state) SHOAL_CHECK(step());
+void measure(benchmark::State& state, const std::u16string& source, const auto& step, Memory memory = Memory::Fresh) {
+  for ([[maybe_unused]] auto iteration : state) {
+    if (memory == Memory::Fresh) {
+      state.PauseTiming();
+      malloc_trim(0);
+      state.ResumeTiming();
+    }
+    SHOAL_CHECK(step());
+  }
   state.SetItemsProcessed(state.iterations() * static_cast<int64_t>(source.size()));
 }
 
-void parse_everything(benchmark::State& state) {
+void parse_everything(benchmark::State& state, Memory memory) {
   const std::u16string source = load_script();
-  measure(state, source, [&] { return frontend::parse({.source = source}, {.is_lazy = false}).has_value(); });
+  measure(state, source, [&] { return frontend::parse({.source = source}, {.is_lazy = false}).has_value(); }, memory);
 }
 
 // Inside a function that is skipped, all of the script is pre-parsed.
-void preparse_everything(benchmark::State& state) {
+void preparse_everything(benchmark::State& state, Memory memory) {
   const std::u16string source = u"function skipped() {" + load_script() + u"\n}";
-  measure(state, source, [&] { return frontend::parse({.source = source}, {}).has_value(); });
+  measure(state, source, [&] { return frontend::parse({.source = source}, {}).has_value(); }, memory);
 }
 
 std::shared_ptr<bytecode::FunctionDescription> compile(std::u16string_view source, bool is_lazy) {
@@ -77,8 +88,10 @@ void load_from_cache(benchmark::State& state, bool is_lazy) {
   std::filesystem::remove_all(folder);
 }
 
-BENCHMARK(parse_everything)->Unit(benchmark::kMillisecond);
-BENCHMARK(preparse_everything)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(parse_everything, in_fresh_memory, Memory::Fresh)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(preparse_everything, in_fresh_memory, Memory::Fresh)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(parse_everything, in_reused_memory, Memory::Reused)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(preparse_everything, in_reused_memory, Memory::Reused)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(compile_script, lazily, true)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(load_from_cache, lazily, true)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(compile_script, every_function, false)->Unit(benchmark::kMillisecond);
