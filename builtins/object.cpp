@@ -59,8 +59,10 @@ Result<Value> object_assign(Runtime& rt, const CallInfo& info) {
   Object* target = TRY(to_object(rt, info[0]));
   for (const Value source : info.arguments(1)) {
     if (source.is_nullish()) continue;
-    TRY(for_each_enumerable(rt, TRY(to_object(rt, source)), true,
-                            [&](PropertyKey key, Value value) { return set(rt, target, key, value); }));
+    Object* from = TRY(to_object(rt, source));
+    const auto assign = [&](PropertyKey key, Value value) { return cached::store_shared(rt, target, key, value); };
+    const auto one_by_one = [&] { return for_each_enumerable(rt, from, true, assign); };
+    TRY(cached::copy_properties(rt, target, from, std::cref(one_by_one)));
   }
   return target;
 }

@@ -23,9 +23,19 @@ int32_t find_units(std::span<const Char> text, std::span<const SoughtChar> sough
     return sizeof(Char) == 1 ? _mm_cmpeq_epi8(units, _mm_set1_epi8(static_cast<char>(unit)))
                              : _mm_cmpeq_epi16(units, _mm_set1_epi16(static_cast<int16_t>(unit)));
   };
-  for (constexpr size_t kLanes = 16 / sizeof(Char); index + kLanes <= places; index += kLanes) {
-    uint32_t hits =
-        _mm_movemask_epi8(lanes_equal(index, sought.front()) & lanes_equal(index + sought.size() - 1, sought.back()));
+  constexpr size_t kLanes = 16 / sizeof(Char);
+  constexpr size_t kLongGap = 8;
+  for (size_t gap = 0; index + kLanes <= places; index += kLanes) {
+    const __m128i firsts = lanes_equal(index, sought.front());
+    gap = _mm_movemask_epi8(firsts) == 0 ? gap + 1 : 0;
+    // Where the first character is rare, the C library's wider vectors get to the next one sooner.
+    if (sizeof(Char) == 1 && gap == kLongGap) {
+      const auto* next = static_cast<const Char*>(std::memchr(&text[index], sought.front(), places - index));
+      if (!next) return -1;
+      index = next - text.data() - kLanes;
+      continue;
+    }
+    uint32_t hits = _mm_movemask_epi8(firsts & lanes_equal(index + sought.size() - 1, sought.back()));
     for (hits &= sizeof(Char) == 1 ? 0xffff : 0x5555; hits != 0; hits &= hits - 1)
       if (const size_t place = index + std::countr_zero(hits) / sizeof(Char); is_at(place))
         return static_cast<int32_t>(place);

@@ -43,6 +43,9 @@ SHOAL_INLINE bool try_shared_store(Runtime& rt, Value target, PropertyKey name, 
   return true;
 }
 
+// The condition of entries that add properties under this root. Null if the prototype chain has a proxy.
+Assumption* additions_unchanged(Runtime& rt, TreeShape* root);
+
 // The value's shape, after moving it off a deprecated one.
 inline Shape* current_shape(Runtime& rt, PropertySite& site, Value value) {
   if (rt.shape(value.shape_id())->is_deprecated) [[unlikely]] {
@@ -69,8 +72,9 @@ struct Inherited {
 };
 Inherited find_inherited(Runtime& rt, FunctionInfo* owner, Shape* shape, PropertyKey name);
 
+// With no owner, the runtime itself is storing.
 inline OnRefusal refusal_in(const FunctionInfo* owner) {
-  return owner->description->is_strict ? OnRefusal::Throw : OnRefusal::ReturnFalse;
+  return !owner || owner->description->is_strict ? OnRefusal::Throw : OnRefusal::ReturnFalse;
 }
 
 // What a keyed site does for a string or a symbol.

@@ -41,16 +41,6 @@ CacheEntry setter_entry(const Shape* shape, Value pair, Assumption* condition) {
   return {.shape = shape->id, .action = Action::CallSetter, .condition = condition, .operand = setter};
 }
 
-Assumption* additions_unchanged(Runtime& rt, TreeShape* root) {
-  if (!root->additions_unchanged || !root->additions_unchanged->holds()) {
-    Assumption* chain = prototype_chain_unchanged(rt, root);
-    if (!chain) return nullptr;
-    root->additions_unchanged = Assumption::make(rt);
-    chain->consequences.push_back(root->additions_unchanged);
-  }
-  return root->additions_unchanged;
-}
-
 // One store that missed its site. Where it can, it makes the change itself, and learns the entry from the result.
 class MissedStore {
  public:
@@ -166,6 +156,16 @@ class MissedStore {
 
 }  // namespace
 
+Assumption* additions_unchanged(Runtime& rt, TreeShape* root) {
+  if (!root->additions_unchanged || !root->additions_unchanged->holds()) {
+    Assumption* chain = prototype_chain_unchanged(rt, root);
+    if (!chain) return nullptr;
+    root->additions_unchanged = Assumption::make(rt);
+    chain->consequences.push_back(root->additions_unchanged);
+  }
+  return root->additions_unchanged;
+}
+
 [[gnu::noinline]] Result<void> store_name(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value object,
                                           PropertyKey name, Value value, StoreMode mode, bool is_computed) {
   const bool is_shared = is_megamorphic(site) && mode == StoreMode::Assign;
@@ -186,6 +186,12 @@ Result<void> store_named(Runtime& rt, FunctionInfo* owner, PropertySite& site, V
                          Value value) {
   if (is_megamorphic(site) && try_shared_store(rt, object, name, value)) return {};
   return store_name(rt, owner, site, object, name, value, StoreMode::Assign, false);
+}
+
+Result<void> store_shared(Runtime& rt, Value object, PropertyKey name, Value value) {
+  if (try_shared_store(rt, object, name, value)) return {};
+  PropertySite site{.state = PropertySite::State::Megamorphic};
+  return store_name(rt, nullptr, site, object, name, value, StoreMode::Assign, false);
 }
 
 Result<void> define_named(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value object, PropertyKey name,

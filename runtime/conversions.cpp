@@ -9,6 +9,7 @@
 #include "runtime/properties.h"
 #include "runtime/prototypes.h"
 #include "runtime/runtime.h"
+#include "runtime/state.h"
 
 namespace shoal {
 namespace {
@@ -140,8 +141,10 @@ Object* to_sloppy_receiver(Runtime& rt, Value value) {
 }
 
 String* number_to_string(Runtime& rt, double number) {
-  NumberBuffer buffer;
-  return make_string(rt, number_to_string(number, buffer));
+  return rt.state().recent_strings.find_or_make(Value::from_untrusted_double(number), [&] {
+    NumberBuffer buffer;
+    return make_string(rt, number_to_string(number, buffer));
+  });
 }
 
 double string_to_number(Runtime& rt, String* string) {

@@ -3,6 +3,8 @@
 // decides strictness.
 #pragma once
 
+#include <functional>
+
 #include "runtime/feedback.h"
 
 namespace shoal::cached {
@@ -24,6 +26,12 @@ Result<void> define_keyed(Runtime& rt, FunctionInfo* owner, PropertySite& site, 
 Result<Value> load_shared(Runtime& rt, Value object, PropertyKey name);
 // Whether that is known to run nothing and give undefined.
 bool surely_lacks(Runtime& rt, Value object, PropertyKey name);
+// The same way, an assignment as strict code makes it.
+Result<void> store_shared(Runtime& rt, Value object, PropertyKey name, Value value);
+// For spread and Object.assign: copies all of an object's properties at once, if the two shapes have met before and
+// nothing came of it but new properties. Otherwise `one_by_one` must do it.
+Result<void> copy_properties(Runtime& rt, Object* target, Object* source,
+                             const std::function<Result<void>()>& one_by_one);
 
 Value load_prototype(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value object);
 Value test_array_iterable(Runtime& rt, FunctionInfo* owner, PropertySite& site, Value iterable);

@@ -11,6 +11,7 @@ runtime_lib = static_library(
     'builtin_objects.cpp',
     'cache_sites.cpp',
     'cached_allocation.cpp',
+    'cached_copies.cpp',
     'cached_elements.cpp',
     'cached_loads.cpp',
     'cached_stores.cpp',

@@ -25,11 +25,6 @@ void set_shape(Runtime& rt, Object* object, TreeShape* shape) {
   rt.store_shape(object, shape->id);
 }
 
-void store_in_slot(Runtime& rt, Object* object, const Property& property, Value value) {
-  Cell* holder = property.storage == Storage::Inline ? static_cast<Cell*>(object) : object->overflow;
-  rt.store(holder, slot_of(object, property), value);
-}
-
 // Takes the object from `root` through the steps that made its shape, with `edit(Property&)` applied to a copy of each
 // property on the way. The slots stay as they are.
 template <typename Edit>

@@ -11,6 +11,11 @@ inline Value& slot_of(Object* object, const Property& property) {
   return property.storage == Storage::Inline ? object->word(property.slot) : object->overflow->data()[property.slot];
 }
 
+inline void store_in_slot(Runtime& rt, Object* object, const Property& property, Value value) {
+  Cell* holder = property.storage == Storage::Inline ? static_cast<Cell*>(object) : object->overflow;
+  rt.store(holder, slot_of(object, property), value);
+}
+
 Value read_indirect_property(Runtime& rt, Object* object, Property* property);
 
 // The value, or the AccessorPair, of a property of the object's shape.

@@ -26,7 +26,13 @@ ValueArray* ValueArray::make(Runtime& rt, uint32_t capacity) { return make_store
 
 ValueArray* ValueArray::make(Runtime& rt, std::span<const Value> values) {
   ValueArray* store = make(rt, values.size());
-  std::ranges::copy(values, store->data());
+  // A few values have often just been stored one by one, and memmove's wider loads would wait for that.
+  constexpr size_t kFew = 4;
+  if (values.size() > kFew) {
+    std::ranges::copy(values, store->data());
+  } else {
+    for (size_t i = 0; i < kFew && i < values.size(); ++i) store->data()[i] = values[i];
+  }
   return store;
 }
 

@@ -19,6 +19,27 @@ bool is_plain_record(Shape* shape) {
   return true;
 }
 
+Result<void> copy_each_property(Runtime& rt, Object* target, Object* from, std::span<const PropertyKey> excluded) {
+  const auto is_wanted = [&](PropertyKey key) { return std::ranges::find(excluded, key) == excluded.end(); };
+
+  if (Shape* shape = rt.shape_of(from); is_plain_record(shape) && !target->is<Proxy>() && target != from) {
+    for (uint32_t index = 0; index < shape->property_count; ++index) {
+      Property* property = shape->at(index);
+      if (property->attributes.is_enumerable() && is_wanted(property->key))
+        TRY(create_data_property(rt, target, property->key, read_property(rt, from, property)));
+    }
+    return {};
+  }
+  KeyList keys(rt.heap);
+  TRY(own_keys(rt, from, keys));
+  for (const PropertyKey key : keys) {
+    if (!is_wanted(key)) continue;
+    const std::optional<PropertyDescriptor> descriptor = TRY(get_own_property(rt, from, key));
+    if (descriptor && *descriptor->enumerable) TRY(create_data_property(rt, target, key, TRY(get(rt, from, key))));
+  }
+  return {};
+}
+
 // The hole if the descriptor lacks the field.
 Result<Value> read_field(Runtime& rt, Object* descriptor, PropertyKey name) {
   return TRY(has_property(rt, descriptor, name)) ? get(rt, descriptor, name) : Value::hole();
@@ -93,24 +114,8 @@ Result<uint64_t> length_of_array_like(Runtime& rt, Object* object) {
 Result<void> copy_data_properties(Runtime& rt, Object* target, Value source, std::span<const PropertyKey> excluded) {
   if (source.is_nullish()) return {};
   Object* from = TRY(to_object(rt, source));
-  const auto is_wanted = [&](PropertyKey key) { return std::ranges::find(excluded, key) == excluded.end(); };
-
-  if (Shape* shape = rt.shape_of(from); is_plain_record(shape) && !target->is<Proxy>() && target != from) {
-    for (uint32_t index = 0; index < shape->property_count; ++index) {
-      Property* property = shape->at(index);
-      if (property->attributes.is_enumerable() && is_wanted(property->key))
-        TRY(create_data_property(rt, target, property->key, read_property(rt, from, property)));
-    }
-    return {};
-  }
-  KeyList keys(rt.heap);
-  TRY(own_keys(rt, from, keys));
-  for (const PropertyKey key : keys) {
-    if (!is_wanted(key)) continue;
-    const std::optional<PropertyDescriptor> descriptor = TRY(get_own_property(rt, from, key));
-    if (descriptor && *descriptor->enumerable) TRY(create_data_property(rt, target, key, TRY(get(rt, from, key))));
-  }
-  return {};
+  const auto one_by_one = [&] { return copy_each_property(rt, target, from, excluded); };
+  return excluded.empty() ? cached::copy_properties(rt, target, from, std::cref(one_by_one)) : one_by_one();
 }
 
 Result<void> set_integrity_level(Runtime& rt, Object* object, IntegrityLevel level) {

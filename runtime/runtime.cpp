@@ -90,6 +90,7 @@ Runtime::Runtime(const Options& engine_options)
   set_code_layouts(*this);
   heap.add_roots([this](gc::Visitor& visitor) { visit_roots(visitor); });
   heap.add_weak_callback([this](gc::WeakVisitor& visitor) {
+    state_->recent_strings.clear();
     if (!visitor.is_major()) return;
     state_->strings.remove_dead(visitor);
     state_->load_cache.clear();

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gc/rooted.h"
+#include "runtime/recent_strings.h"
 #include "runtime/runtime.h"
 #include "runtime/shared_cache.h"
 #include "runtime/stack_trace.h"
@@ -28,6 +29,7 @@ struct DynamicFunction {
 
 struct RuntimeState {
   StringTable strings;
+  RecentStrings recent_strings;
   SharedCache load_cache;
   SharedCache store_cache;
   std::deque<Job> jobs;

@@ -49,6 +49,22 @@ uint64_t hash_bytes(const uint8_t* bytes, size_t length) {
   return string;
 }
 
+FlatString* look_up(Runtime& rt, String* string) {
+  const StringView text = string->view(rt);
+  auto* slice = string->try_as<SlicedString>();
+  if (slice && slice->parent->is_interned() && slice->parent->length == slice->length) return slice->parent;
+
+  const uint32_t hash = string->hash(rt);
+  FlatString* interned = rt.state().strings.find(hash, [&](StringView other) { return have_same_text(other, text); });
+  if (!interned) interned = add_interned(rt, text, hash);
+  // The slice may as well show the interned copy, which spares it the next lookup.
+  if (slice && interned->is_two_byte() == slice->is_two_byte()) {
+    rt.store(slice, slice->parent, interned);
+    slice->offset = Value::int32(0);
+  }
+  return interned;
+}
+
 }  // namespace
 
 uint32_t hash_text(StringView text) {
@@ -93,19 +109,7 @@ FlatString* intern(Runtime& rt, StringView text) {
 
 FlatString* intern(Runtime& rt, String* string) {
   if (string->is_interned()) return string->as<FlatString>();
-  const StringView text = string->view(rt);
-  auto* slice = string->try_as<SlicedString>();
-  if (slice && slice->parent->is_interned() && slice->parent->length == slice->length) return slice->parent;
-
-  const uint32_t hash = string->hash(rt);
-  FlatString* interned = rt.state().strings.find(hash, [&](StringView other) { return have_same_text(other, text); });
-  if (!interned) interned = add_interned(rt, text, hash);
-  // The slice may as well show the interned copy, which spares it the next lookup.
-  if (slice && interned->is_two_byte() == slice->is_two_byte()) {
-    rt.store(slice, slice->parent, interned);
-    slice->offset = Value::int32(0);
-  }
-  return interned;
+  return rt.state().recent_strings.find_or_make(string, [&] { return look_up(rt, string); })->as<FlatString>();
 }
 
 }  // namespace shoal

@@ -43,3 +43,24 @@ const [firstMade, secondMade] = [1, 2].map(() => new Function('x', 'return x'));
 const templateOf = () => new Function('tag', 'return tag`a`')((strings) => strings);
 print(firstMade === secondMade, firstMade.prototype === secondMade.prototype, templateOf() === templateOf());
 // expect: false false false
+
+// Object.assign assigns as strict code does, however often it has seen the same shapes.
+const assignAll = () => [1, 2, 3].map((n) => Object.assign({ kept: 0 }, { late: n }).late).join('');
+print(assignAll()); // expect: 123
+Object.defineProperty(Object.prototype, 'late', { get: () => 'x', set() {}, configurable: true });
+print(assignAll()); // expect: xxx
+Object.defineProperty(Object.prototype, 'late', { value: 0, writable: false });
+try { assignAll(); } catch (error) { print(error.name); } // expect: TypeError
+delete Object.prototype.late;
+
+// Copies between shapes that have met before still follow types, setters, getters and the order of keys.
+const copies = (source) => [1, 2, 3].map(() => JSON.stringify([{ z: 0, ...source }, Object.assign({ a: 0 }, source)])).pop();
+const wide = (value) => ({ p: 1, q: 2, r: 3, s: 4, t: 5, u: value });
+print(copies(wide(6)) === copies(wide(6)), copies(wide(0.5)).split('"u":0.5').length, copies(wide('x')).split('"u":"x"').length); // expect: true 3 3
+print(copies({ b: 1, a: 2 })); // expect: [{"z":0,"b":1,"a":2},{"a":2,"b":1}]
+print(copies({ b: 1 })); // expect: [{"z":0,"b":1},{"a":0,"b":1}]
+Object.defineProperty(Object.prototype, 'b', { set(value) { this.c = value; }, configurable: true });
+print(copies({ b: 1 })); // expect: [{"z":0,"b":1},{"a":0,"c":1}]
+let reads = 0;
+print(copies({ get d() { return ++reads; } })); // expect: [{"z":0,"d":5},{"a":0,"d":6}]
+delete Object.prototype.b;

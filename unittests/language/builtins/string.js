@@ -40,3 +40,7 @@ for (const letter of 'aπ') {
   }
 }
 print(wrongComparisons); // expect: 0
+
+// A search finds its text after a gap of any length, and not where only the first character fits.
+const afterGap = (gap) => `${'.'.repeat(gap)}G${'.'.repeat(gap)}GET${'.'.repeat(gap % 20)}`;
+print(Array.from({ length: 300 }, (_, gap) => gap).filter((gap) => afterGap(gap).indexOf('GET') !== 2 * gap + 1 || afterGap(gap).includes('GOT')).length); // expect: 0
