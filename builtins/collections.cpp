@@ -184,13 +184,15 @@ bool can_step_in_leaf(Runtime& rt, Iterator* iterator) {
 
 constexpr LeafMethod kLeaves[] = {
     leaf_method<map_get, has_receiver<MapObject>>("Map.get"),
-    leaf_method<map_set, has_room<MapObject>>("Map.set", types::kPlainObject),
+    changing_receiver(leaf_method<map_set, has_room<MapObject>>("Map.set", types::kPlainObject)),
     leaf_method<collection_has<MapObject>, has_receiver<MapObject>>("Map.has", types::kBoolean),
-    leaf_method<collection_delete<MapObject>, has_receiver<MapObject>>("Map.delete", types::kBoolean),
+    changing_receiver(
+        leaf_method<collection_delete<MapObject>, has_receiver<MapObject>>("Map.delete", types::kBoolean)),
     leaf_method<collection_size<MapObject>, has_receiver<MapObject>>("Map.size", types::kInt32),
-    leaf_method<set_add, has_room<SetObject>>("Set.add", types::kPlainObject),
+    changing_receiver(leaf_method<set_add, has_room<SetObject>>("Set.add", types::kPlainObject)),
     leaf_method<collection_has<SetObject>, has_receiver<SetObject>>("Set.has", types::kBoolean),
-    leaf_method<collection_delete<SetObject>, has_receiver<SetObject>>("Set.delete", types::kBoolean),
+    changing_receiver(
+        leaf_method<collection_delete<SetObject>, has_receiver<SetObject>>("Set.delete", types::kBoolean)),
     leaf_method<collection_size<SetObject>, has_receiver<SetObject>>("Set.size", types::kInt32),
     leaf_iterator<MapIterator, collection_iterator_step, can_step_in_leaf>("MapIterator.next"),
     leaf_iterator<SetIterator, collection_iterator_step, can_step_in_leaf>("SetIterator.next"),

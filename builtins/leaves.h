@@ -24,13 +24,18 @@ constexpr LeafMethod leaf_method(std::string_view name, TypeSet result = types::
   return {name, kMethod, code, result};
 }
 
+constexpr LeafMethod changing_receiver(LeafMethod leaf) {
+  leaf.changes_receiver = true;
+  return leaf;
+}
+
 template <typename Iterator, Result<Value> (*kStep)(Runtime&, Iterator*), bool (*kIsHarmless)(Runtime&, Iterator*)>
 constexpr LeafMethod leaf_iterator(std::string_view name, TypeSet result = types::kValue) {
   const auto code = [](Runtime& rt, Value receiver, Value, Value) __attribute__((flatten)) {
     auto* iterator = receiver.try_as<Iterator>();
     return iterator && kIsHarmless(rt, iterator) ? *kStep(rt, iterator) : LeafMethod::kDeclined;
   };
-  return {name, iterator_next<Iterator, kStep>, code, result, true};
+  return {name, iterator_next<Iterator, kStep>, code, result, true, true};
 }
 
 // Whether a step needs neither to make a shape nor to look at the stack for its realm.

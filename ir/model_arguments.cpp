@@ -80,16 +80,14 @@ class ArgumentReader {
 tl::expected<std::vector<uint64_t>, std::string> make_arguments(const Graph& graph, std::span<const std::string> texts,
                                                                 ModelHeap& heap) {
   ArgumentReader reader(heap);
-  std::vector<std::optional<uint64_t>> given;
-  if (graph.convention) {
+  // Compiled code gets the callee and `this` first.
+  std::vector<std::optional<uint64_t>> given(graph.convention ? 2 : 0);
+  if (graph.convention == Convention::Loop && !texts.empty())
+    return tl::make_unexpected("a graph that enters a loop takes no arguments");
+  if (graph.convention == Convention::Generic) {
     std::vector<uint64_t> values;
     for (const std::string& text : texts) values.push_back(TRY(reader.read(text, Rep::Tagged)));
-    if (graph.convention == Convention::Loop && !values.empty())
-      return tl::make_unexpected("a graph that enters a loop takes no arguments");
-    // The callee and `this` come first.
-    given.resize(2);
-    if (graph.convention == Convention::Generic) values = {values.size(), heap.make_list(values)};
-    given.insert(given.end(), values.begin(), values.end());
+    given.insert(given.end(), {values.size(), heap.make_list(values)});
   } else {
     for (const std::string& text : texts) {
       const bool is_used = given.size() < graph.parameters.size();

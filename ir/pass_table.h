@@ -27,9 +27,11 @@ struct Step {
 
 using Pipeline = std::vector<Step>;
 
-// The builder inlines as it goes, if this pass is anywhere in the pipeline.
+// The builder does the work of these as it goes, if they are anywhere in the pipeline.
 inline constexpr std::string_view kInlinePass = "inline";
 inline constexpr std::string_view kUnrollPass = "unroll";
+inline constexpr std::string_view kUnboxArgumentsPass = "unbox-arguments";
+inline constexpr std::string_view kBuilderPasses[] = {kInlinePass, kUnrollPass, kUnboxArgumentsPass};
 
 // Errors are messages for the user.
 class PassTable {

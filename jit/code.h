@@ -4,6 +4,7 @@
 #include "jit/backend.h"
 #include "jit/builder/build_graph.h"
 #include "jit/code_space.h"
+#include "jit/signature.h"
 
 namespace shoal::jit {
 
@@ -46,6 +47,7 @@ class Code final : public Dependent, public std::enable_shared_from_this<Code> {
   const Tier tier;
   State state = State::Compiling;
   Convention convention = Convention::Generic;
+  Signature signature;  // Under the direct convention.
   std::optional<bytecode::Offset> loop_header;
 
   HeatCounters counters;

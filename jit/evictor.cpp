@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/event_log.h"
+#include "jit/adapters.h"
 #include "jit/function_record.h"
 
 namespace shoal::jit {
@@ -79,6 +80,7 @@ void Evictor::age(uint32_t by) {
     }
     function->entry = tripwire;
     function->direct_entry = direct_tripwire;
+    if (record.signature) function->unboxed_entry = adapters_for(*record.signature).unboxed_to_direct;
     return false;
   });
   registry_.sweep();

@@ -1,5 +1,6 @@
 #include "jit/function_record.h"
 
+#include "jit/adapters.h"
 #include "jit/code.h"
 
 namespace shoal::jit {
@@ -14,12 +15,29 @@ Tier FunctionRecord::tier_of_loop(bytecode::Offset header) const {
 void FunctionRecord::connect(FunctionInfo* function) {
   code_age = 0;
   function->entry = baseline ? baseline->entry : function->runtime->interpreter_entry;
-  function->direct_entry = helpers::enter_generic;
+  function->direct_entry = direct_to_generic;
+  const UnboxingAdapters adapters = adapters_for(signature.value_or(Signature()));
+  function->unboxed_entry = adapters.unboxed_to_direct;
   if (!code) return;
   auto* entry = const_cast<uint8_t*>(code->machine.entry);
-  const bool is_direct = code->convention == Convention::Direct;
-  function->entry = is_direct ? helpers::enter_direct : reinterpret_cast<Entry>(entry);
-  if (is_direct) function->direct_entry = reinterpret_cast<DirectEntry>(entry);
+  if (code->convention != Convention::Direct) {
+    function->entry = reinterpret_cast<Entry>(entry);
+  } else if (code->signature.is_boxed()) {
+    function->entry = generic_to_direct;
+    function->direct_entry = reinterpret_cast<DirectEntry>(entry);
+  } else {
+    function->entry = adapters.generic_to_unboxed;
+    function->direct_entry = adapters.direct_to_unboxed;
+    function->unboxed_entry = entry;
+  }
+}
+
+Signature FunctionRecord::signature_to_use(FunctionInfo* function) {
+  if (!signature && calls_of(function) != 0) {
+    signature = Signature::choose(function);
+    function->unboxed_entry = adapters_for(*signature).unboxed_to_direct;
+  }
+  return signature && !has_abandoned_signature ? *signature : Signature();
 }
 
 void FunctionRecord::trace(gc::Visitor& visitor) {

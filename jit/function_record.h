@@ -5,6 +5,7 @@
 
 #include "ir/op.h"
 #include "jit/baseline/baseline.h"
+#include "jit/signature.h"
 #include "runtime/feedback.h"
 #include "runtime/function_info.h"
 
@@ -46,6 +47,10 @@ class FunctionRecord final : public CompilerData {
 
   // Points the function's entries at the best code that it has.
   void connect(FunctionInfo* function);
+
+  // What new code should go by. It is chosen when first asked for, if the function, which must take direct calls, has
+  // run.
+  Signature signature_to_use(FunctionInfo* function);
 
   Failures failures_at(bytecode::Offset offset) const {
     const auto found = failures.find(offset);
@@ -95,6 +100,9 @@ class FunctionRecord final : public CompilerData {
 
   std::shared_ptr<Code> code;
   std::map<bytecode::Offset, std::shared_ptr<Code>> loop_code;  // By header.
+  std::optional<Signature> signature;
+  // It has been called with something else, so new code takes and passes only boxed values.
+  bool has_abandoned_signature = false;
   // See evictor.h.
   uint32_t code_age = 0;
   bool is_aging = false;

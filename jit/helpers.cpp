@@ -42,8 +42,8 @@ Value order_of_strings(Runtime& rt, String* left, String* right) {
   return Value::int32(left->view(rt).compare(right->view(rt)));
 }
 
-Value load_in_for_in(Runtime& /*rt*/, const ForInState* state, Value object, Value key) {
-  return state->current_value(object, key);
+Value load_in_for_in(Runtime& rt, const ForInState* state, Value object, Value key) {
+  return state->current_value(rt, object, key);
 }
 
 Result<Value> call_runtime(Runtime& rt, RuntimeCode code, const Value* arguments, uint32_t count) {
@@ -89,17 +89,6 @@ Value next_entry_index(Runtime& /*rt*/, HashTable* table, uint32_t index) {
 
 void migrate_if_deprecated(Runtime& rt, Value value) {
   if (value.is_object() && rt.shape_of(value.cell())->is_deprecated) migrate(rt, value.as<Object>());
-}
-
-Value enter_direct(Callable* callee, Value receiver, uint32_t count, const Value* arguments, Value /*new_target*/) {
-  const auto argument = [&](uint32_t index) { return index < count ? arguments[index] : Value::undefined(); };
-  auto* function = static_cast<Function*>(callee);
-  return function->info()->direct_entry(function, receiver, argument(0), argument(1), argument(2), argument(3));
-}
-
-Value enter_generic(Function* callee, Value receiver, Value first, Value second, Value third, Value fourth) {
-  const Value arguments[kDirectParameters] = {first, second, third, fourth};
-  return callee->executable->entry(callee, receiver, callee->info()->parameter_count, arguments, Value::undefined());
 }
 
 }  // namespace shoal::jit::helpers

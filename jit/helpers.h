@@ -113,9 +113,5 @@ HashTable* latest_table(Runtime& rt, HashTable* table);
 Value next_entry_index(Runtime& rt, HashTable* table, uint32_t index);
 void migrate_if_deprecated(Runtime& rt, Value value);
 
-// The two calling conventions in terms of each other. `enter_direct` serves a function whose code has the direct one.
-Value enter_direct(Callable* callee, Value receiver, uint32_t count, const Value* arguments, Value new_target);
-Value enter_generic(Function* callee, Value receiver, Value first, Value second, Value third, Value fourth);
-
 }  // namespace helpers
 }  // namespace shoal::jit

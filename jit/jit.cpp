@@ -230,13 +230,13 @@ class Jit final : public Compiler {
     FunctionInfo* function = counters.code->function();
     FunctionRecord& record = FunctionRecord::of(function);
     const int32_t interval = policy_.iterations_between_checks(Tier::Llvm);
-    counters.iterations = interval - 1;
+    const int64_t overrun = -1 - int64_t{std::exchange(counters.iterations, interval - 1)};
     record.count_calls(function);
-    record.count_iterations(interval);
+    record.count_iterations(interval + overrun);
     // Hear of the next call, which shows that this one has ended.
     counters.calls_wound_to -= std::exchange(counters.calls, 0);
 
-    if (header == HeatCounters::kMustStay || deoptimizer_.nested_loop_exits() + 1 >= kMaxNestedLoopExits) return false;
+    if (deoptimizer_.nested_loop_exits() + 1 >= kMaxNestedLoopExits) return false;
     const bool leaves = record.tier_of_loop(header) == Tier::Llvm ||
                         (policy_.wants_loop(function, record, Tier::Llvm) && is_its_turn(function, Tier::Llvm));
     if (leaves) expire(site);

@@ -32,6 +32,7 @@ disassembler_module = shared_module(
 jit_lib = static_library(
   'jit',
   files(
+    'adapters.cpp',
     'baseline/arithmetic.cpp',
     'baseline/baseline.cpp',
     'baseline/control.cpp',
@@ -80,6 +81,7 @@ jit_lib = static_library(
     'quick/operands.cpp',
     'quick/selection.cpp',
     'saved_feedback.cpp',
+    'signature.cpp',
     'tiering_policy.cpp',
     'worker.cpp',
     'x64/stubs.cpp',

@@ -98,6 +98,7 @@ std::unique_ptr<CompileJob> Optimizer::build(BuildRequest request) {
   for (const ir::Step& step : *job->passes) {
     if (step.pass->name == ir::kInlinePass) request.inlining = &step;
     if (step.pass->name == ir::kUnrollPass) request.unrolling = &step;
+    if (step.pass->name == ir::kUnboxArgumentsPass) request.unboxing = &step;
   }
   job->experiment = experiment_.get();
   request.policies = &experiment_->policies;
@@ -106,6 +107,9 @@ std::unique_ptr<CompileJob> Optimizer::build(BuildRequest request) {
   Dependencies& dependencies = job->dependencies = {.cells = {function}};
   code.sample = model_of(rt_, request.function);
   code.convention = build_graph(rt_, request, *job->graph, dependencies);
+  // The callee and `this` come first.
+  if (code.convention == Convention::Direct)
+    std::ranges::copy(job->graph->parameters | std::views::drop(2), code.signature.reps.begin());
   code.constants.assign(dependencies.cells.begin(), dependencies.cells.end());
   code.functions = dependencies.functions;
   for (const ir::Inlining& inlining : job->graph->inlinings) code.call_sites.push_back(inlining.call);

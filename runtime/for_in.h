@@ -13,8 +13,10 @@ struct ForInState : Cell {
   static ForInState* make(Runtime& rt, Object* object, ValueArray* keys);
 
   bool has_kept_its_shape() const { return Value::number(object->shape_id) == shape_id; }
+  // The property of key i, if it is also the object's property i, as it usually is. Else null.
+  const Property* find_by_position(Runtime& rt, uint32_t index) const;
   // `base[key]`, if those are the loop's object and its current key, and reading runs no code. Else the hole.
-  Value current_value(Value base, Value key) const;
+  Value current_value(Runtime& rt, Value base, Value key) const;
 
   Object* object;
   ValueArray* keys;

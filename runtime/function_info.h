@@ -87,8 +87,9 @@ struct FunctionInfo : Executable {
   int32_t countdown;
   enum class Constructs : uint8_t { Nothing, Base, Derived } constructs;
   bool keeps_arguments;  // Its code has an arguments_register or a rest_register.
-  // Set by the compiler before any code calls through it.
+  // Set by the compiler before any code calls through them. The second takes some of the arguments as raw numbers.
   DirectEntry direct_entry;
+  const void* unboxed_entry;
 
   Shape* closure_shape;
   NativeFunction* stands_in_for;  // Usually null: see stand_ins.h.

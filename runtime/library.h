@@ -13,8 +13,8 @@ namespace shoal {
 struct Promise;
 
 // A way for optimized code to call a built-in method with no frame, and without forgetting what it knows of the heap.
-// It may allocate, but runs no JavaScript, never throws, and changes nothing that optimized code reads except
-// collections and iterators. It declines, having done nothing, any call in which the method might.
+// It may allocate, but runs no JavaScript, never throws, and changes nothing that optimized code reads except,
+// if it says so, collections and iterators. It declines, having done nothing, any call in which the method might.
 struct LeafMethod {
   static constexpr Value kDeclined = Value::thrown();
 
@@ -22,6 +22,7 @@ struct LeafMethod {
   NativeCode method;
   Value (*code)(Runtime& rt, Value receiver, Value first, Value second);
   TypeSet result;
+  bool changes_receiver = false;
   // For an iterator's `next`: it gives the bare value, or the hole at the end, and the caller makes the result object.
   bool is_iterator_step = false;
 };

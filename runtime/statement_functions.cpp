@@ -32,14 +32,20 @@ ForInState* ForInState::try_make(Runtime& rt, Value value) {
   return is_listed ? make(rt, value.as<Object>(), tree->enumerable_keys) : nullptr;
 }
 
-Value ForInState::current_value(Value base, Value key) const {
+const Property* ForInState::find_by_position(Runtime& rt, uint32_t index) const {
+  Shape* current = rt.shape_of(object);
+  const Property* property = index < current->property_count ? current->at(index) : nullptr;
+  return property && property->key.bits() == keys->data()[index].bits() ? property : nullptr;
+}
+
+Value ForInState::current_value(Runtime& rt, Value base, Value key) const {
   const uint32_t index = next_index.as_int32() - 1;
-  if (base != object || key != keys->data()[index] || !has_kept_its_shape()) return Value::hole();
-  if (!tree_shape(shape)->has_unusual_property && index < tree_shape(shape)->inline_count)
+  if (base != object || key != keys->data()[index]) return Value::hole();
+  if (has_kept_its_shape() && !tree_shape(shape)->has_unusual_property && index < tree_shape(shape)->inline_count)
     return object->word(Object::kFirstInlineSlot + index);
-  const Property& property = *tree_shape(shape)->property_at(index);
-  const bool is_plain = property.storage <= Storage::Overflow && !property.attributes.is_accessor();
-  return is_plain ? slot_of(object, property) : Value::hole();
+  const Property* property = find_by_position(rt, index);
+  const bool is_plain = property && property->storage <= Storage::Overflow && !property->attributes.is_accessor();
+  return is_plain ? slot_of(object, *property) : Value::hole();
 }
 
 }  // namespace shoal
@@ -85,7 +91,7 @@ Result<Value> next_for_in(Runtime& rt, Arguments arguments) {
   for (uint32_t index = state->next_index.as_int32(); index < state->keys->capacity; ++index) {
     const Value key = state->keys->data()[index];
     state->next_index = Value::number(index + 1);
-    if (state->has_kept_its_shape() || state->object->is<Proxy>() ||
+    if (state->has_kept_its_shape() || state->find_by_position(rt, index) || state->object->is<Proxy>() ||
         TRY(has_property(rt, state->object, PropertyKey::from_string(rt, key.as<String>()))))
       return key;
   }
@@ -93,7 +99,8 @@ Result<Value> next_for_in(Runtime& rt, Arguments arguments) {
 }
 
 Result<Value> load_in_for_in(Runtime& rt, Arguments arguments) {
-  if (const Value value = arguments[0].as<ForInState>()->current_value(arguments[1], arguments[2]); !value.is_hole())
+  if (const Value value = arguments[0].as<ForInState>()->current_value(rt, arguments[1], arguments[2]);
+      !value.is_hole())
     return value;
   if (arguments[1].is_nullish() && arguments[2].is_object()) return to_key_of(rt, arguments.subspan(1));
   return get(rt, arguments[1], TRY(to_property_key(rt, arguments[2])));

@@ -8,6 +8,7 @@ namespace shoal::ir {
 // clang-format off
 inline constexpr std::string_view kQuickPipeline[] = {
     "inline",
+    "unbox-arguments",
     "eliminate-allocations",
     "eliminate-loads",
     "unbox-phis",
@@ -19,6 +20,7 @@ inline constexpr std::string_view kQuickPipeline[] = {
 inline constexpr std::string_view kLlvmPipeline[] = {
     "inline",
     "unroll",
+    "unbox-arguments",
     "simplify",
     "eliminate-allocations",
     "eliminate-loads",

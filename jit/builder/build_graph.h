@@ -21,9 +21,8 @@ class Code;
 
 // Code that has a tier above it counts these down as it runs.
 struct HeatCounters {
-  // In place of the header of an inlined loop. If it is inside another loop, that is the better one to leave from.
-  static constexpr uint32_t kInlined = UINT32_MAX - 1;
-  static constexpr uint32_t kMustStay = UINT32_MAX;
+  // In place of the header of an inlined loop.
+  static constexpr uint32_t kInlined = UINT32_MAX;
 
   int32_t calls = 0;
   int32_t iterations = 0;
@@ -43,9 +42,10 @@ struct BuildRequest {
   HeatCounters* counters = nullptr;
   // Nonzero while a call that has just returned has found its caller's code invalidated.
   const int32_t* is_invalidated_return = nullptr;
-  // Null if the pipeline has no `inline`, or no `unroll`.
+  // Null if the pipeline has no `inline`, no `unroll`, or no `unbox-arguments`.
   const ir::Step* inlining = nullptr;
   const ir::Step* unrolling = nullptr;
+  const ir::Step* unboxing = nullptr;
   const ir::Policies* policies = nullptr;
 };
 

@@ -88,6 +88,7 @@ struct Building {
   ir::Assembler a;
   HeapView heap;
   Convention convention = Convention::Generic;
+  Signature signature;
   // Whether code that has never run becomes an exit.
   bool prunes = true;
   size_t inlined_instructions = 0;
@@ -307,6 +308,8 @@ class Builder {
   Node* call(const Call& call);
   Node* call_value(Call call, Value target);
   Node* call_function(const Call& call, const Callee& callee);
+  Node* call_directly(const Call& call, const Callee& callee);
+  Signature signature_of(FunctionInfo* function, std::string_view verb);
   Node* call_one_of(Call call, std::span<Function* const> samples);
   Node* call_generic(const Call& call);
   Node* call_stand_in(const Call& call);

@@ -1,6 +1,7 @@
 // Calls: finding the target, then inlining it or calling it as directly as possible.
 #include "base/event_log.h"
 #include "ir/pipeline.h"
+#include "jit/adapters.h"
 #include "jit/builder/builder.h"
 #include "runtime/errors.h"
 #include "runtime/stand_ins.h"
@@ -21,16 +22,53 @@ Node* Builder::call_function(const Call& call, const Callee& callee) {
   if (!function->is_compiled() || !takes_direct_calls(*function->code) ||
       !call.new_target->is_constant(boxing::kUndefined))
     return call_generic(call);
+  return call_directly(call, callee);
+}
+
+Signature Builder::signature_of(FunctionInfo* function, std::string_view verb) {
+  if (!building_.request.unboxing) return {};
+  const Signature signature = FunctionRecord::of(function).signature_to_use(function);
+  if (signature.is_boxed()) return {};
+  ir::RunningPass& pass = a_.graph().pass;
+  const ir::PassScope scope(a_.graph(), *building_.request.unboxing);
+  if (!pass.wants_remarks && !pass.limit) return signature;
+  const std::string what = fmt::format("{} the arguments of {} unboxed", verb, function->name());
+  if (!pass.may_rewrite(a_.origin, what)) return {};
+  pass.done(a_.origin, "chose to {}", what);
+  return signature;
+}
+
+Node* Builder::call_directly(const Call& call, const Callee& callee) {
+  FunctionInfo* function = callee.function;
+  std::vector<Node*> arguments = call.arguments;
+  arguments.resize(function->parameter_count, undefined());
+
+  Signature signature = signature_of(function, "pass");
+  const auto will_fit = [&](Node* argument, Rep rep) {
+    const TypeSet wanted = rep == Rep::Tagged ? types::kAny : rep == Rep::Int32 ? types::kInt32 : types::kNumber;
+    const ir::Type& type = narrowed(argument)->type;
+    return type.is(wanted) || (type.may_be(wanted) && may_guess(ExitReason::WrongType));
+  };
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (!will_fit(arguments[i], signature.reps[i])) signature = {};
+  }
 
   std::vector<Node*> inputs = {callee.node, call.receiver};
-  for (uint32_t i = 0; i < function->parameter_count; ++i)
-    inputs.push_back(i < call.arguments.size() ? call.arguments[i] : undefined());
-  if (building_.convention == Convention::Direct && function == building_.dependencies.functions[0]) {
+  for (const auto [argument, rep] : std::views::zip(arguments, signature.reps)) {
+    // The callee may box a double, and cannot know where it came from.
+    inputs.push_back(rep == Rep::Tagged  ? argument
+                     : rep == Rep::Int32 ? to_int32(argument)
+                                         : a_.add(Op::CanonicalNaN, {to_double(argument)}));
+  }
+  if (building_.convention == Convention::Direct && function == building_.dependencies.functions[0] &&
+      signature == building_.signature) {
     return finish_call(a_.add_list(Op::CallSelf, Rep::Tagged, inputs));
   }
-  if (!function->direct_entry) function->direct_entry = helpers::enter_generic;
-  inputs.insert(inputs.begin(), a_.load(heap_.constant(function), {offsetof(FunctionInfo, direct_entry),
-                                                                   ir::AliasClass::Engine, ir::MemoryType::Int64}));
+  if (!function->direct_entry) function->direct_entry = direct_to_generic;
+  const auto entry = static_cast<int32_t>(signature.is_boxed() ? offsetof(FunctionInfo, direct_entry)
+                                                               : offsetof(FunctionInfo, unboxed_entry));
+  inputs.insert(inputs.begin(),
+                a_.load(heap_.constant(function), {entry, ir::AliasClass::Engine, ir::MemoryType::Int64}));
   return finish_call(a_.add_list(Op::Call, Rep::Tagged, inputs));
 }
 

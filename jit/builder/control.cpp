@@ -155,35 +155,31 @@ Node* Builder::truthiness(Node* value, TypeSet seen) {
   seen = likely_types(value, seen);
   if (const std::optional<Value> constant = heap_.value_of(value)) return a_.boolean(to_boolean(*constant));
   if (seen.is(types::kBoolean)) return a_.add(Op::UnboxBool, {expect(value, types::kBoolean)});
-  if (seen.is(types::kInt32)) return a_.negation(a_.add(Op::Equal, {to_int32(value), a_.int32(0)}));
+  const auto is_not_zero = [&](Node* int32) { return a_.negation(a_.add(Op::Equal, {to_int32(int32), a_.int32(0)})); };
+  const auto is_not_empty = [&](Node* string) { return a_.add(Op::Less, {a_.int32(0), string_length(string)}); };
+  if (seen.is(types::kInt32)) return is_not_zero(value);
   // NaN is falsy.
   if (seen.is(types::kNumber)) return a_.add(Op::FloatLess, {a_.float64(0), a_.add(Op::FloatAbs, {to_double(value)})});
-  if (seen.is(types::kString)) return a_.add(Op::Less, {a_.int32(0), string_length(expect(value, types::kString))});
+  if (seen.is(types::kString)) return is_not_empty(expect(value, types::kString));
 
   constexpr TypeSet kAlwaysTruthy = types::kObject | types::kSymbol;
   if (seen.is(kAlwaysTruthy | types::kNullish))
     return a_.negation(a_.is(expect(value, kAlwaysTruthy | types::kNullish), types::kNullish));
   value = narrowed(value);
-  const auto of_the_rest = [&] {
-    const auto in_full = [&] {
-      return a_.add(Op::UnboxBool,
-                    {call_leaf(HELPER(helpers::is_truthy), {value}, types::kBoolean, {.may_collect = false})});
-    };
-    const auto if_no_object = [&] {
-      const auto of_string = [&] {
-        return a_.add(Op::Less, {a_.int32(0), string_length(assume_type(value, types::kString))});
-      };
-      return seen.may_be(types::kString) ? choose(a_.is(value, types::kString), of_string, in_full) : in_full();
-    };
-    const auto if_no_int32 = [&] {
-      return choose(a_.is(value, kAlwaysTruthy), [&] { return a_.boolean(true); }, if_no_object);
-    };
-    const auto of_int32 = [&] { return a_.negation(a_.add(Op::Equal, {value, box(a_.int32(0))})); };
-    return seen.may_be(types::kInt32) ? choose(a_.is(value, types::kInt32), of_int32, if_no_int32) : if_no_int32();
+  Join done;
+  const auto in_case = [&](TypeSet types, const auto& answer) {
+    Fork others = fork_unless(a_.is(value, types));
+    jump(done, {answer()});
+    resume(std::move(others));
   };
-  return choose(
-      a_.is(value, types::kOddball), [&] { return a_.add(Op::Equal, {value, heap_.constant(Value::boolean(true))}); },
-      of_the_rest);
+  in_case(types::kOddball, [&] { return a_.add(Op::Equal, {value, heap_.constant(Value::boolean(true))}); });
+  if (seen.may_be(types::kInt32))
+    in_case(types::kInt32, [&] { return is_not_zero(assume_type(value, types::kInt32)); });
+  in_case(kAlwaysTruthy, [&] { return a_.boolean(true); });
+  if (seen.may_be(types::kString))
+    in_case(types::kString, [&] { return is_not_empty(assume_type(value, types::kString)); });
+  Node* in_full = call_leaf(HELPER(helpers::is_truthy), {value}, types::kBoolean, {.may_collect = false});
+  return finish(done, a_.add(Op::UnboxBool, {in_full}));
 }
 
 #define VISIT_TYPE_JUMP(Name, set) \

@@ -98,12 +98,13 @@ void Builder::count_heat(LoopSite* site) {
   Node* left = a_.add(Op::Sub, {a_.load(counters, counter), a_.int32(1)});
   a_.store(counters, counter, left);
 
+  // An inlined loop inside another loop only counts. That one is the better place to leave from, so it polls.
+  for (const Builder* outer = caller_; outer; outer = outer->caller_) {
+    if (!outer->open_loops_.empty()) return;
+  }
   ir::Label done;
   a_.jump_unless(a_.add(Op::Less, {left, a_.int32(0)}), done, {}, ir::kLikely);
-  uint32_t header = site ? open_loops_.back().loop->header : 0;
-  for (const Builder* outer = caller_; outer; outer = outer->caller_)
-    header = outer->open_loops_.empty() && header != HeatCounters::kMustStay ? HeatCounters::kInlined
-                                                                             : HeatCounters::kMustStay;
+  const uint32_t header = caller_ ? HeatCounters::kInlined : site ? open_loops_.back().loop->header : 0;
   Node* leaves = call_leaf({"poll", request.poll},
                            {counters, a_.int32(static_cast<int32_t>(header)), site ? address_of(site) : a_.int64(0)},
                            types::kBoolean, {.is_cold = true, .may_collect = false});
@@ -124,8 +125,12 @@ void Builder::build_function() {
   std::vector<Node*> arguments;
   if (takes_direct_calls(code_) && !analysis_.live_before(0).contains(index_of(Register::NewTarget))) {
     building_.convention = Convention::Direct;
-    for (uint32_t i = 0; i < code_.parameter_count; ++i)
-      arguments.push_back(next_parameter(Rep::Tagged, types::kValue));
+    building_.signature = signature_of(function_, "take");
+    for (const Rep rep : building_.signature.reps | std::views::take(code_.parameter_count)) {
+      arguments.push_back(rep == Rep::Tagged
+                              ? next_parameter(rep, types::kValue)
+                              : a_.add(rep == Rep::Int32 ? Op::BoxInt32 : Op::BoxNumber, {next_parameter(rep)}));
+    }
     check_stack();
     set_up_frame(receiver, undefined(), arguments);
   } else {

@@ -219,8 +219,9 @@ Node* Builder::call_as_leaf(const Call& call) {
     return index < call.arguments.size() ? call.arguments[index] : undefined();
   };
   const ir::ExitPlan declined{checkpoint(), ExitReason::WrongValue, ir::Hoisting::Forbidden};
-  Node* word = call_leaf({leaf->name, reinterpret_cast<uint64_t>(leaf->code)},
-                         {call.receiver, argument(0), argument(1)}, {}, {.writes = heap_.library_state(0).alias});
+  Node* word =
+      call_leaf({leaf->name, reinterpret_cast<uint64_t>(leaf->code)}, {call.receiver, argument(0), argument(1)}, {},
+                {.writes = leaf->changes_receiver ? heap_.library_state(0).alias : ir::AliasClass::None});
   // Not a guard, since it must be safe to fail one of those needlessly.
   Fork accepted = fork_unless(a_.add(Op::Equal, {a_.bitcast(word, Rep::Int64), a_.int64(LeafMethod::kDeclined.bits())}),
                               ir::kUnlikely);
@@ -233,7 +234,7 @@ Node* Builder::call_as_leaf(const Call& call) {
     result = iterator_result(
         choose(is_done, [&] { return undefined(); }, [&] { return a_.narrow(result, leaf->result); }, 0.1), is_done);
   }
-  // The call may have changed a collection or an iterator, so it must not be made again.
+  // The call may have changed a collection, an iterator or the random numbers, so it must not be made again.
   facts_.checkpoint = nullptr;
   return result;
 }

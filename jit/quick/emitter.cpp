@@ -100,11 +100,15 @@ std::vector<const Block*> Emitter::layout() const {
 void Emitter::emit_prologue() {
   uint32_t longest_list = 0;
   std::vector<Move> parameters;
+  a_.bind(entry_ = a_.newLabel());
   for (const Node* node : input_.schedule.live_nodes()) {
     if (node->is(Op::ArgumentList)) longest_list = std::max(longest_list, node->input_count());
-    if (node->is(Op::Parameter)) parameters.push_back({place_of(node), kArguments[node->integer()]});
+    if (!node->is(Op::Parameter)) continue;
+    const int reg = register_of_parameter(input_.graph, node);
+    parameters.push_back({place_of(node), reg < kFirstVector ? Operand(gpq(reg)) : Operand(xmm(reg - kFirstVector))});
+    // A caller may leave anything in the top half.
+    if (node->rep() == ir::Rep::Int32) a_.mov(gpd(reg), gpd(reg));
   }
-  a_.bind(entry_ = a_.newLabel());
   a_.push(rbp);
   a_.mov(rbp, rsp);
   for (uint32_t reg = 0; reg < kFirstVector; ++reg) {

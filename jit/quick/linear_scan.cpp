@@ -52,10 +52,17 @@ bool destroys(const Node* call, int reg) {
 
 }  // namespace
 
+int register_of_parameter(const ir::Graph& graph, const Node* parameter) {
+  const auto earlier = std::span(graph.parameters).first(parameter->payload());
+  const auto doubles = static_cast<int>(std::ranges::count(earlier, ir::Rep::Float64));
+  return parameter->rep() == ir::Rep::Float64 ? kFirstVector + doubles : kArgumentRegisters[earlier.size() - doubles];
+}
+
 class LinearScan {
  public:
   LinearScan(const ir::Graph& graph, const ir::Schedule& schedule, const Selection& selection, Allocation& result)
-      : schedule_(schedule),
+      : graph_(graph),
+        schedule_(schedule),
         selection_(selection),
         result_(result),
         indices_(graph),
@@ -157,7 +164,7 @@ class LinearScan {
   void allocate(Lifetime& lifetime) {
     const bool is_vector = lifetime.value->rep() == ir::Rep::Float64;
     const std::span<const int> candidates = is_vector ? std::span<const int>(kVector) : kGeneral;
-    const int hinted = lifetime.value->is(Op::Parameter) ? kArgumentRegisters[lifetime.value->integer()]
+    const int hinted = lifetime.value->is(Op::Parameter) ? register_of_parameter(graph_, lifetime.value)
                        : lifetime.hint                   ? result_.homes_[lifetime.hint].reg
                                                          : kNoRegister;
     const double saving[] = {cost_of_saving(lifetime, candidates.front()), cost_of_saving(lifetime, candidates.back())};
@@ -207,6 +214,7 @@ class LinearScan {
     }
   }
 
+  const ir::Graph& graph_;
   const ir::Schedule& schedule_;
   const Selection& selection_;
   Allocation& result_;

@@ -41,6 +41,9 @@ class Allocation {
   uint32_t used_registers_ = 0;
 };
 
+// Where the C convention puts it.
+int register_of_parameter(const ir::Graph& graph, const ir::Node* parameter);
+
 inline bool is_call(const ir::Node* node) {
   return node->info().effect >= ir::Effect::Leaf || node->is(ir::Op::CallPure);
 }

@@ -25,3 +25,14 @@ print([1, 2, 3, 4].map(make).map((object) => object.value)); // expect: 1,2,3,4
 const wide = ('\u4e00' + 'a long key that is stored as two bytes').slice(1);
 table[wide] = 1;
 print(table['a long key that is ' + 'stored as two bytes']); // expect: 1
+
+// A for-in loop over a dictionary sees what is deleted, redefined and assigned on the way.
+const walked = Object.fromEntries(Array.from({ length: 2000 }, (_, i) => [`k${i}`, i]));
+const visits = [];
+for (const key in walked) {
+  if (key === 'k1') Object.defineProperty(walked, 'k3', { get: () => 'getter' });
+  if (key === 'k2') walked.k4 = 'assigned';
+  if (key === 'k4') for (let i = 5; i < 1998; i++) delete walked[`k${i}`];
+  visits.push(walked[key]);
+}
+print(visits); // expect: 0,1,2,getter,assigned,1998,1999
