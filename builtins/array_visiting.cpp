@@ -82,9 +82,9 @@ std::optional<int64_t> search_directly(Runtime& rt, const ArrayLike& self, Value
       return target == number ? search(reinterpret_cast<T*>(array->data), [=](T item) { return item == target; }) : -1;
     });
   }
-  Array* array = self.as_fast(rt);
-  if (!array) return std::nullopt;
-  const ElementsKind kind = elements_kind(rt, array);
+  const ElementsKind kind = elements_kind(rt, self.object);
+  Array* array = kind == ElementsKind::Frozen ? self.object->as<Array>() : self.as_fast(rt);
+  if (!array || array->length != self.length) return std::nullopt;
   if (is_double(kind)) return search(array->doubles(), [=](double item) { return item == number; });
   if (sought.is_number() && !is_int32(kind))
     return search(array->values(), [=](Value item) { return item.is_number() && item.as_number() == number; });

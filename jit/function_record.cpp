@@ -32,12 +32,13 @@ void FunctionRecord::connect(FunctionInfo* function) {
   }
 }
 
-Signature FunctionRecord::signature_to_use(FunctionInfo* function) {
+Signature FunctionRecord::signature_to_pass(FunctionInfo* function) {
+  if (tier() == Tier::Llvm) return code->signature;
   if (!signature && calls_of(function) != 0) {
     signature = Signature::choose(function);
     function->unboxed_entry = adapters_for(*signature).unboxed_to_direct;
   }
-  return signature && !has_abandoned_signature ? *signature : Signature();
+  return signature_to_take();
 }
 
 void FunctionRecord::trace(gc::Visitor& visitor) {

@@ -48,9 +48,10 @@ class FunctionRecord final : public CompilerData {
   // Points the function's entries at the best code that it has.
   void connect(FunctionInfo* function);
 
-  // What new code should go by. It is chosen when first asked for, if the function, which must take direct calls, has
-  // run.
-  Signature signature_to_use(FunctionInfo* function);
+  // What its next code is to take.
+  Signature signature_to_take() const { return signature && !has_abandoned_signature ? *signature : Signature(); }
+  // What an optimized caller is to pass. The first to ask chooses it, unless the function has its final code already.
+  Signature signature_to_pass(FunctionInfo* function);
 
   Failures failures_at(bytecode::Offset offset) const {
     const auto found = failures.find(offset);

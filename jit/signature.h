@@ -1,7 +1,8 @@
 // Which of a function's parameters optimized code passes as raw numbers.
 //
-// A function gets its signature once, from its feedback, and keeps it. So callers never have to be told of a change: if
-// the function's own code stops taking raw numbers, its unboxed entry becomes an adapter that boxes them again.
+// A function gets its signature from its feedback when optimized code first calls it without inlining it, and keeps it.
+// So callers never have to be told of a change: whenever the function's own code does not take raw numbers, its unboxed
+// entry is an adapter that boxes them again.
 #pragma once
 
 #include <algorithm>

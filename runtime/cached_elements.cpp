@@ -37,7 +37,8 @@ SHOAL_INLINE Result<PropertyKey> as_name(Runtime& rt, FunctionInfo* owner, Prope
 }
 
 CacheEntry plan_element(Runtime& rt, Shape* shape, Action action) {
-  const ElementsKind kind = shape->elements_kind;
+  const bool reads_frozen = shape->elements_kind == ElementsKind::Frozen && action != Action::StoreElement;
+  const ElementsKind kind = reads_frozen ? ElementsKind::PackedValues : shape->elements_kind;
   Assumption* condition = nullptr;
   if (shape->id == kStringShape && action == Action::LoadElement) {
     action = Action::LoadCharacter;

@@ -128,8 +128,16 @@ void remove_element(Runtime& rt, Object* object, uint32_t index) {
   }
 }
 
+void prepare_to_freeze(Runtime& rt, Object* object) {
+  auto* array = object->try_as<Array>();
+  if (!array || !is_dense(elements_kind(rt, array)) || count_dense(array) != array->length) return;
+  ValueArray* store = ValueArray::make(rt, array->length);
+  for (uint32_t index = 0; index < array->length; ++index) store->set(rt, index, read_dense(array->elements, index));
+  set_store(rt, array, store, ElementsKind::Frozen);
+}
+
 void restrict_elements(Runtime& rt, Object* object, uint8_t attribute_bits) {
-  if (!elements_store(object)) return;
+  if (!elements_store(object) || elements_kind(rt, object) == ElementsKind::Frozen) return;
   make_elements_sparse(rt, object);
   SparseElements* sparse = sparse_store(object);
   sparse->has_unusual_attributes = true;
@@ -137,6 +145,7 @@ void restrict_elements(Runtime& rt, Object* object, uint8_t attribute_bits) {
 }
 
 bool set_array_length(Runtime& rt, Array* array, uint32_t length) {
+  if (length == array->length) return true;
   if (!sparse_store(array)) {
     if (length <= std::max(kMaxDenseLength / 4, array->capacity())) {
       set_dense_length(rt, array, length);

@@ -22,6 +22,7 @@ inline Value read_dense(Cell* store, uint32_t index) {
   return doubles->is_hole(index) ? Value::hole() : Value::from_double(doubles->data()[index]);
 }
 
+// The attributes do not allow for ElementsKind::Frozen.
 inline Element find_element(Object* object, uint32_t index) {
   Cell* store = elements_store(object);
   if (!store) return {};
@@ -39,6 +40,8 @@ constexpr uint32_t grown_capacity(uint32_t index) {
 void put_element(Runtime& rt, Object* object, uint32_t index, Element element);
 void remove_element(Runtime& rt, Object* object, uint32_t index);
 void make_elements_sparse(Runtime& rt, Object* object);
+// The first step of freezing an object. It keeps a dense array with no holes out of a sparse store.
+void prepare_to_freeze(Runtime& rt, Object* object);
 // Clears these attribute bits in every element.
 void restrict_elements(Runtime& rt, Object* object, uint8_t attribute_bits);
 

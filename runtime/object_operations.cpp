@@ -74,7 +74,8 @@ Result<void> list_from_array_like(Runtime& rt, Value array_like, ValueList& valu
 Result<bool> create_data_property(Runtime& rt, Object* object, PropertyKey key, Value value, OnRefusal on_refusal) {
   Shape* shape = rt.shape_of(object);
   if (shape->elements_kind < ElementsKind::Exotic &&
-      (key.is_index() ? shape->elements_kind != ElementsKind::Dictionary : !shape->find(key))) {
+      (key.is_index() ? is_dense(shape->elements_kind) || shape->elements_kind == ElementsKind::None
+                      : !shape->find(key))) {
     return add_own(rt, object, key, {value, kDefaultAttributes}, on_refusal);
   }
   return define_own_property(rt, object, key, PropertyDescriptor::data(value, kDefaultAttributes), on_refusal);
@@ -119,8 +120,9 @@ Result<void> copy_data_properties(Runtime& rt, Object* target, Value source, std
 }
 
 Result<void> set_integrity_level(Runtime& rt, Object* object, IntegrityLevel level) {
-  TRY(prevent_extensions(rt, object));
   const bool freezes = level == IntegrityLevel::Frozen;
+  if (freezes) prepare_to_freeze(rt, object);
+  TRY(prevent_extensions(rt, object));
   if (elements_kind(rt, object) < ElementsKind::Exotic) {
     const uint8_t bits = Attributes::kConfigurable | (freezes ? Attributes::kWritable : 0);
     restrict_elements(rt, object, bits);

@@ -142,7 +142,10 @@ Result<OwnProperty> find_own(Runtime& rt, Object* object, PropertyKey key) {
     if (const Value* variable = aliased_variable(object, key))
       return OwnProperty{*variable, find_element(object, key.index()).attributes};
   }
-  if (key.is_index()) return find_element(object, key.index());
+  if (key.is_index()) {
+    const Element element = find_element(object, key.index());
+    return shape->elements_kind == ElementsKind::Frozen ? OwnProperty{element.value, kOnlyEnumerable} : element;
+  }
   Property* property = shape->find(key);
   if (!property) return OwnProperty{};
   const Attributes attributes = property->attributes;

@@ -6,9 +6,9 @@
 namespace shoal {
 
 std::string_view name_of(ElementsKind kind) {
-  constexpr std::string_view kNames[] = {"packed int32", "holey int32",   "packed double",
-                                         "holey double", "packed values", "holey values",
-                                         "dictionary",   "none",          "exotic"};
+  constexpr std::string_view kNames[] = {"packed int32",  "holey int32",  "packed double", "holey double",
+                                         "packed values", "holey values", "dictionary",    "frozen",
+                                         "none",          "exotic"};
   return is_typed(kind) ? "typed" : kNames[static_cast<size_t>(kind)];
 }
 

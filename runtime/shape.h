@@ -31,6 +31,8 @@ enum class ElementsKind : uint8_t {
   HoleyValues,
   // In SparseElements, which also holds any element with unusual attributes.
   Dictionary,
+  // Of a frozen array with no holes: read like PackedValues, and never changed again.
+  Frozen,
   // The object has no elements store yet.
   None,
   // Indices mean something else: a proxy, a String object, mapped arguments, a view of a resizable buffer.

@@ -309,7 +309,7 @@ class Builder {
   Node* call_value(Call call, Value target);
   Node* call_function(const Call& call, const Callee& callee);
   Node* call_directly(const Call& call, const Callee& callee);
-  Signature signature_of(FunctionInfo* function, std::string_view verb);
+  Signature if_allowed(Signature signature, FunctionInfo* function, std::string_view verb);
   Node* call_one_of(Call call, std::span<Function* const> samples);
   Node* call_generic(const Call& call);
   Node* call_stand_in(const Call& call);

@@ -25,10 +25,8 @@ Node* Builder::call_function(const Call& call, const Callee& callee) {
   return call_directly(call, callee);
 }
 
-Signature Builder::signature_of(FunctionInfo* function, std::string_view verb) {
-  if (!building_.request.unboxing) return {};
-  const Signature signature = FunctionRecord::of(function).signature_to_use(function);
-  if (signature.is_boxed()) return {};
+Signature Builder::if_allowed(Signature signature, FunctionInfo* function, std::string_view verb) {
+  if (!building_.request.unboxing || signature.is_boxed()) return {};
   ir::RunningPass& pass = a_.graph().pass;
   const ir::PassScope scope(a_.graph(), *building_.request.unboxing);
   if (!pass.wants_remarks && !pass.limit) return signature;
@@ -43,11 +41,15 @@ Node* Builder::call_directly(const Call& call, const Callee& callee) {
   std::vector<Node*> arguments = call.arguments;
   arguments.resize(function->parameter_count, undefined());
 
-  Signature signature = signature_of(function, "pass");
+  const bool calls_itself =
+      building_.convention == Convention::Direct && function == building_.dependencies.functions[0];
+  // A recursive call asks too, for the sake of the function's next code.
+  const Signature wanted = FunctionRecord::of(function).signature_to_pass(function);
+  Signature signature = if_allowed(calls_itself ? building_.signature : wanted, function, "pass");
   const auto will_fit = [&](Node* argument, Rep rep) {
-    const TypeSet wanted = rep == Rep::Tagged ? types::kAny : rep == Rep::Int32 ? types::kInt32 : types::kNumber;
+    const TypeSet fitting = rep == Rep::Tagged ? types::kAny : rep == Rep::Int32 ? types::kInt32 : types::kNumber;
     const ir::Type& type = narrowed(argument)->type;
-    return type.is(wanted) || (type.may_be(wanted) && may_guess(ExitReason::WrongType));
+    return type.is(fitting) || (type.may_be(fitting) && may_guess(ExitReason::WrongType));
   };
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (!will_fit(arguments[i], signature.reps[i])) signature = {};
@@ -60,10 +62,8 @@ Node* Builder::call_directly(const Call& call, const Callee& callee) {
                      : rep == Rep::Int32 ? to_int32(argument)
                                          : a_.add(Op::CanonicalNaN, {to_double(argument)}));
   }
-  if (building_.convention == Convention::Direct && function == building_.dependencies.functions[0] &&
-      signature == building_.signature) {
+  if (calls_itself && signature == building_.signature)
     return finish_call(a_.add_list(Op::CallSelf, Rep::Tagged, inputs));
-  }
   if (!function->direct_entry) function->direct_entry = direct_to_generic;
   const auto entry = static_cast<int32_t>(signature.is_boxed() ? offsetof(FunctionInfo, direct_entry)
                                                                : offsetof(FunctionInfo, unboxed_entry));

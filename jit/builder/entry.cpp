@@ -125,7 +125,7 @@ void Builder::build_function() {
   std::vector<Node*> arguments;
   if (takes_direct_calls(code_) && !analysis_.live_before(0).contains(index_of(Register::NewTarget))) {
     building_.convention = Convention::Direct;
-    building_.signature = signature_of(function_, "take");
+    building_.signature = if_allowed(record_.signature_to_take(), function_, "take");
     for (const Rep rep : building_.signature.reps | std::views::take(code_.parameter_count)) {
       arguments.push_back(rep == Rep::Tagged
                               ? next_parameter(rep, types::kValue)

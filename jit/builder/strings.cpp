@@ -20,7 +20,8 @@ Node* Builder::has_string_flag(Node* string, uint32_t flag) {
 
 // The index must be in bounds.
 Node* Builder::code_unit_at(Node* string, Node* index) {
-  // What was read of a flat string or a slice stays true, and flattening a rope a second time does nothing.
+  // What was read of a flat string or a slice stays true, and flattening a rope a second time does nothing. Interning
+  // gives a slice another parent and offset for the same text, so those two must always be read together.
   const auto field = [&](size_t offset, ir::MemoryType type) {
     return heap_.field("string kind", offset, type, ir::Access::kSetOnce);
   };

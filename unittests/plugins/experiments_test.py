@@ -107,6 +107,16 @@ class ExperimentTest(WorkbenchTest):
                              complaint)
         self.assertIn("column 2", self.command("shoal-opt", "f.ir", "--run", "{x}", status=2).stderr)
 
+    def test_a_call_that_is_not_inlined_passes_raw_numbers(self) -> None:
+        program = self.write("a.js", "function area(depth, x) { return depth ? area(depth - 1, x / 2) + x : x; }"
+                                     "let total = 0; for (let i = 0; i < 3000; i++) total += area(9, 1.5);"
+                                     "print(total, area(1, '4'));")
+        options = ["--predictable", "--trace-deopt", "--print-ir=lower", "--filter=area", program]
+        unboxed = self.command("shoal", *options)
+        self.assertRegex(unboxed.stdout, r"Parameter\[3\] : raw float64(.|\n)*\n8991.2109375 24\n")
+        self.assertIn("an argument did not fit its unboxed parameter", unboxed.stderr)
+        self.assertNotIn("[3] : raw", self.command("shoal", "--disable-pass=unbox-arguments", *options).stdout)
+
     def test_saved_feedback_spares_the_warm_up_and_the_deoptimization(self) -> None:
         program = self.write("a.js", "function add(a, b) { return a + b; } %NeverOptimizeFunction(drive);"
                                      "function drive(n, x) { while (n--) x = add(x, 1); return x; }"

@@ -30,6 +30,7 @@ module.exports = ({
   'array.entries': () => { let total = 0; for (const [i, n] of integers.entries()) total += i ^ n; return total; },
   'array.sparse': () => { const a = []; a[size * 10] = 1; return a.indexOf(1) + a.filter(Boolean).length + a.join('').length; },
   'array.arguments': () => sum(integers, function () { return Array.prototype.slice.call(arguments, 1).length; }),
+  'array.frozen': () => { const a = Object.freeze(small.slice()); return sum(integers, (n) => { let t = a[n % 6] + a.includes(n); for (const m of a) t += m; return t; }); },
   'array.join short': () => sum(records, (r) => r.tags.join('-').length + small.join().length),
   'object.dictionary': () => Object.keys(dictionary).length + Object.entries(dictionary).length + Object.values(dictionary)[9],
   'object.assign large': () => Object.assign({}, dictionary)[words[0]],

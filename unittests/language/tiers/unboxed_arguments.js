@@ -14,9 +14,12 @@ print(direct(1, 0.5), direct(0.5, '3')); // expect: n2 1 0.25 n1.5 6 29.75
 
 // The top half of a register is no part of an int32.
 function before(items, index) { return index > 0 ? items[index] : index; }
-print([2, 1, -1].map((index) => Reflect.apply(optimized(before, [5, 6, 7], 1), null, [[5, 6, 7], index]))); // expect: 7,6,-1
+optimized(() => before([5, 6, 7], 1));
+optimized(before, [5, 6, 7], 1);
+print([2, 1, -1].map((index) => Reflect.apply(before, null, [[5, 6, 7], index]))); // expect: 7,6,-1
 
 function fibonacci(n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
+optimized(() => fibonacci(5));
 print(optimized(fibonacci, 5)(20), fibonacci(2.5), fibonacci('3')); // expect: 6765 2 2
 
 // Zero keeps its sign, and a NaN with any bits is still a number when it is boxed again.
@@ -32,4 +35,5 @@ print(passElement(), kept[0]); // expect: NaN NaN
 
 // The function gives up its raw numbers while it is waiting for a call of its own.
 function nested(depth, inner) { return depth > 0 ? nested(depth - 1, inner) + depth : inner(); }
+optimized(() => nested(2, () => 0));
 print(optimized(nested, 2, () => 0)(3, () => nested(undefined, () => 10))); // expect: 16

@@ -65,7 +65,7 @@ function aboutCaches(): Finding[] {
 
 function aboutElements(): Finding[] {
   return run.elements.flatMap(({ spot, from, to, count }) => {
-    if (from === 'none' || from === 'dictionary' || !model.isInProgram(spot)) return [];
+    if (from === 'none' || from === 'dictionary' || to === 'frozen' || !model.isInProgram(spot)) return [];
     const [before, after] = [from, to].map((kind) =>
       kind.replace(/^(packed|holey) /, '').replace('values', 'any value'),
     );
