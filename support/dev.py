@@ -56,8 +56,10 @@ def test(arguments: list[str], folder: Path = project.BUILD) -> int:
 
 
 def sanitize(arguments: list[str]) -> int:
-    # A crash must still look like one, and memory that was freed must not count for long.
-    os.environ["ASAN_OPTIONS"] = "abort_on_error=1:quarantine_size_mb=1:thread_local_quarantine_size_kb=64"
+    # A crash must still look like one, and memory that was freed must not count for long. The sanitizer keeps every
+    # allocating stack for ever, and deep ones, which reach into generated code, are all different.
+    os.environ["ASAN_OPTIONS"] = ("abort_on_error=1:quarantine_size_mb=1:thread_local_quarantine_size_kb=64"
+                                  ":malloc_context_size=5")
     return test(["--timeout-multiplier=5", *arguments], project.SANITIZED_BUILD)
 
 

@@ -136,7 +136,11 @@ int main(int argc, char** argv) {
   using namespace shoal::shell;
   keep_freed_memory();
   const auto command = parse_command_line(argc, argv);
-  if (!command) return command.error();
+  if (!command) {
+    // A plugin's engine may be running already, and is never taken down.
+    std::fflush(nullptr);
+    std::_Exit(command.error());
+  }
   if (command->outputs.any()) shoal::explorer::hold_signals();
 
   // The arguments and the environment may take up to a quarter of the main thread's stack.
