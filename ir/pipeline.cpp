@@ -43,7 +43,7 @@ tl::expected<void, PipelineError> check(const Graph& graph, const Pass* pass, bo
 tl::expected<void, PipelineError> run_pipeline(Graph& graph, const Pipeline& pipeline, const PipelineOptions& options) {
   std::vector<const Step*> steps;
   for (const Step& step : pipeline) {
-    if (!std::ranges::contains(kBuilderPasses, step.pass->name)) steps.push_back(&step);
+    if (std::ranges::count(kBuilderPasses, step.pass->name) == 0) steps.push_back(&step);
   }
   for (size_t done = 0; done <= steps.size(); ++done) {
     const Pass* pass = done == 0 ? nullptr : steps[done - 1]->pass;

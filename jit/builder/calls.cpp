@@ -56,7 +56,9 @@ Node* Builder::call_directly(const Call& call, const Callee& callee) {
   }
 
   std::vector<Node*> inputs = {callee.node, call.receiver};
-  for (const auto [argument, rep] : std::views::zip(arguments, signature.reps)) {
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    Node* argument = arguments[i];
+    const Rep rep = signature.reps[i];
     // The callee may box a double, and cannot know where it came from.
     inputs.push_back(rep == Rep::Tagged  ? argument
                      : rep == Rep::Int32 ? to_int32(argument)
