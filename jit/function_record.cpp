@@ -12,6 +12,16 @@ Tier FunctionRecord::tier_of_loop(bytecode::Offset header) const {
   return entry == loop_code.end() ? profiling_tier() : entry->second->tier;
 }
 
+uint32_t FunctionRecord::loop_count(const FunctionInfo* function) const {
+  if (!loop_count_) {
+    loop_count_ = 0;
+    bytecode::for_each_instruction(function->code->instructions, [&](bytecode::Instruction instruction) {
+      *loop_count_ += instruction.opcode() == bytecode::Opcode::JumpLoop ? 1 : 0;
+    });
+  }
+  return *loop_count_;
+}
+
 void FunctionRecord::connect(FunctionInfo* function) {
   code_age = 0;
   function->entry = baseline ? baseline->entry : function->runtime->interpreter_entry;

@@ -53,6 +53,8 @@ class FunctionRecord final : public CompilerData {
   // What an optimized caller is to pass. The first to ask chooses it, unless the function has its final code already.
   Signature signature_to_pass(FunctionInfo* function);
 
+  uint32_t loop_count(const FunctionInfo* function) const;
+
   Failures failures_at(bytecode::Offset offset) const {
     const auto found = failures.find(offset);
     return found == failures.end() ? Failures() : found->second;
@@ -115,6 +117,9 @@ class FunctionRecord final : public CompilerData {
   bool catches = false;
   bool is_never_optimized = false;
   bool wants_loop_entry = false;
+
+ private:
+  mutable std::optional<uint32_t> loop_count_;
 };
 
 // The compiler is told of the next iteration.

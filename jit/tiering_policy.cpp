@@ -18,6 +18,7 @@ constexpr uint32_t kMostDiscards = 60;
 // Past these a function stays in the tiers below, as compile time grows faster than it does.
 constexpr size_t kMaxOptimizedBytes = 256 << 10;
 constexpr uint32_t kMaxOptimizedRegisters = 4096;
+constexpr uint32_t kMaxLlvmLoops = 400;
 // The bytecode that LLVM compiles in about the time of its fixed costs.
 constexpr double kTypicalBytes = 2000;
 
@@ -44,7 +45,8 @@ double TieringPolicy::reluctance(const FunctionInfo* function, const FunctionRec
   if (tier == Tier::Baseline) return 1;
   const size_t bytes = function->code->instructions.size();
   if (record.is_never_optimized || record.discard_count >= kMostDiscards || bytes > kMaxOptimizedBytes ||
-      function->register_count > kMaxOptimizedRegisters) {
+      function->register_count > kMaxOptimizedRegisters ||
+      (tier == Tier::Llvm && record.loop_count(function) > kMaxLlvmLoops)) {
     return INFINITY;
   }
   // LLVM is too slow to follow every change in feedback that is this young.
